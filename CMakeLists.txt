@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.18)
+project(epca VERSION 0.1.0 LANGUAGES C)
+
+option(EPCA_BUILD_COMMAND "Build the epca command" ON)
+option(EPCA_BUILD_TESTS "Build the C tests" OFF)
+option(EPCA_WERROR "Treat warnings as errors" OFF)
+set(EPCA_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE)
+# Fused multiply-adds would make the last digit of an estimate depend on the machine.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                    -Wno-sign-conversion -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+if(EPCA_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(EPCA_SANITIZE)
+  add_compile_options(-fsanitize=${EPCA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${EPCA_SANITIZE})
+endif()
+
+include(cmake/dependency.cmake)
+add_subdirectory(src)
+if(EPCA_BUILD_COMMAND)
+  add_subdirectory(cli)
+endif()
+if(EPCA_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests/c)
+endif()

@@ -1,0 +1,221 @@
+/* epca: exact samples from the invariant measure of a probabilistic cellular automaton (PCA).
+ *
+ * Algorithms and definitions are numbered as in Bušić, Mairesse and Marcovici, "Probabilistic
+ * cellular automata, invariant measures, and perfect sampling".
+ *
+ * Outputs come last. A function that can fail returns a status and explains it in `error`, which
+ * may be NULL. Any number of threads may share an object that none of them changes.
+ */
+#ifndef EPCA_H
+#define EPCA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+enum { EPCA_MAX_DIMENSION = 3, EPCA_MAX_STATES = 64, EPCA_MAX_THREADS = 1024 };
+
+/* ---- Errors ---- */
+
+/* The first four are also the exit codes of the command. */
+typedef enum {
+    EPCA_OK = 0,
+    EPCA_SYSTEM_ERROR = 1, /* out of memory or threads */
+    EPCA_BAD_INPUT = 2,    /* a mistake in the input, or a job past a stated limit */
+    EPCA_NO_ANSWER = 3,    /* no coalescence within the limits */
+    EPCA_INTERRUPTED = 4   /* the progress callback asked to stop */
+} epca_status;
+
+typedef struct {
+    char message[1024]; /* begins with "FILE:LINE: " when a model file is at fault */
+} epca_error;
+
+/* ---- This build ---- */
+
+const char *epca_version(void);
+
+/* The widest of "portable", "avx2" and "avx512" that the processor and the environment variable
+ * EPCA_ISA allow, or NULL if EPCA_ISA holds another word. Results never depend on it. */
+const char *epca_instruction_set(void);
+
+/* ---- Models ---- */
+
+typedef struct epca_model epca_model;
+
+/* The built-in models in alphabetical order; NULL past the last. */
+const char *epca_builtin_name(size_t index);
+
+/* The model file of a built-in. */
+epca_status epca_builtin_text(const char *name, const char **text, epca_error *error);
+
+/* Loads the built-in of this name or else the file at this path. */
+epca_status epca_model_load(const char *name_or_path, epca_model **model, epca_error *error);
+
+/* Reads a model file from memory. Messages call it `source`. */
+epca_status epca_model_parse(const char *text, size_t length, const char *source,
+                             epca_model **model, epca_error *error);
+
+void epca_model_free(epca_model *self);
+
+/* Empty if the file gives none. */
+const char *epca_model_description(const epca_model *self);
+
+/* 1 to 3, or 0 for a model that lists its cells (Definition 4.12). */
+int epca_model_dimension(const epca_model *self);
+
+size_t epca_model_state_count(const epca_model *self);
+const char *epca_model_state_name(const epca_model *self, size_t state);
+
+/* The listed cells; a lattice model has none. */
+size_t epca_model_cell_count(const epca_model *self);
+const char *epca_model_cell_name(const epca_model *self, size_t cell);
+
+size_t epca_model_parameter_count(const epca_model *self);
+const char *epca_model_parameter_name(const epca_model *self, size_t parameter);
+
+/* The exact value as it was written; NULL while the parameter has no value. */
+const char *epca_model_parameter_formula(const epca_model *self, size_t parameter);
+
+epca_status epca_model_parameter_value(const epca_model *self, size_t parameter, double *value,
+                                       epca_error *error);
+
+/* Gives a parameter an exact value: a number, or a formula of the other parameters. */
+epca_status epca_model_set_parameter(epca_model *self, const char *name, const char *formula,
+                                     epca_error *error);
+
+/* Adds a parameter without a value, for domains, observables and other parameters to use. Does
+ * nothing if the model has it already. */
+epca_status epca_model_add_parameter(epca_model *self, const char *name, epca_error *error);
+
+/* Makes each cell apply its rule with this probability, and otherwise keep its state. */
+epca_status epca_model_set_update_probability(epca_model *self, const char *formula,
+                                              epca_error *error);
+
+/* Whether `name` stands as a whole word in a formula, a region or a list of them. */
+bool epca_formula_mentions(const char *formula, const char *name);
+
+/* ---- Domains ---- */
+
+/* The cells from `low` to `high` on each axis, both included. */
+typedef struct {
+    int dimension;
+    int64_t low[EPCA_MAX_DIMENSION], high[EPCA_MAX_DIMENSION];
+} epca_region;
+
+/* Reads "A..B[,C..D...]". The ends may be formulas of the model's parameters; "A" is "A..A". */
+epca_status epca_region_parse(const epca_model *model, const char *text, epca_region *region,
+                              epca_error *error);
+
+/* Reads "A[xB[xC]]" or "A[,B[,C]]" as the region with these sides that starts at the origin. */
+epca_status epca_region_parse_sides(const epca_model *model, const char *text, epca_region *region,
+                                    epca_error *error);
+
+typedef enum {
+    EPCA_NATURAL_DOMAIN, /* Z^d, or the cells that the model lists */
+    EPCA_TORUS,          /* a ring in one dimension */
+    EPCA_BOX             /* the restriction P(nu, D) of Section 4.5 */
+} epca_domain_kind;
+
+typedef struct {
+    epca_domain_kind kind;
+    epca_region region;   /* of a torus or a box */
+    const char *boundary; /* nu, for a box: "uniform" (or NULL), a state, or "P0,P1,..." */
+} epca_domain;
+
+/* ---- Jobs ---- */
+
+typedef enum { EPCA_METHOD_AUTO, EPCA_METHOD_ENVELOPE } epca_method;
+
+typedef struct {
+    uint64_t finished, wanted; /* samples */
+    double seconds;            /* since the job began */
+    double sampling_seconds;   /* since the pilot run ended; 0 during it */
+    uint64_t pilot_depth;      /* how far the pilot run has gone */
+    double pilot_unknown;      /* the share of its cells that are still unknown there */
+} epca_progress;
+
+/* Called about ten times a second, on the thread that called the library. False stops the job. */
+typedef bool epca_progress_callback(const epca_progress *progress, void *context);
+
+/* A zero field takes its default, except `samples`, which must be positive. */
+typedef struct {
+    epca_domain domain;
+    /* The cells to return. By default, all of a finite domain, or the origin of Z^d. Listed cells
+     * lie on one axis, from 0. */
+    epca_region window;
+    uint64_t samples;
+    uint64_t seed;
+    unsigned threads; /* by default, all usable cores */
+    epca_method method;
+    /* With neither limit, a job stops once it has done much work and no longer advances. */
+    uint64_t max_depth;
+    double max_seconds;
+    epca_progress_callback *progress;
+    void *context;
+} epca_job;
+
+typedef struct {
+    const char *method;  /* "envelope" */
+    const char *scheme;  /* "read-once" or "backward"; NULL if the job stopped in its pilot run */
+    uint64_t unresolved; /* samples wanted but not delivered */
+    /* The steps into the past from which the delivered samples coalesced. The search moves in
+     * strides, so these bound the least such depths from above. */
+    double mean_depth;
+    uint64_t greatest_depth;
+    bool absorbing; /* every sample is one configuration that the PCA can never leave */
+} epca_report;
+
+/* ---- Exact samples ---- */
+
+typedef struct epca_sampler epca_sampler;
+
+/* Checks the job and compiles the rule; no sampling is done yet. The sampler keeps no pointer to
+ * the model or the job. */
+epca_status epca_sampler_new(const epca_model *model, const epca_job *job, epca_sampler **sampler,
+                             epca_error *error);
+
+/* The window, with the default filled in, and its number of cells. */
+epca_region epca_sampler_window(const epca_sampler *self);
+size_t epca_sampler_cell_count(const epca_sampler *self);
+
+/* Writes the job's next `count` independent samples by Algorithm 3 or 4, as positions in the
+ * model's states, with the last coordinate running fastest. Sample k depends only on the model,
+ * domain, window, seed, limit on depth and k. A step costs a fixed number of gates for each 512
+ * cells, and memory depends neither on the number of samples nor, on a finite domain, on depth.
+ *
+ * After a failure every later call fails. Discard the samples of a job that ends in
+ * EPCA_NO_ANSWER: those that came in time are the quick ones, and so are biased. */
+epca_status epca_sampler_read(epca_sampler *self, size_t count, uint8_t *states, epca_error *error);
+
+epca_report epca_sampler_report(const epca_sampler *self);
+
+void epca_sampler_free(epca_sampler *self);
+
+/* ---- Estimates ---- */
+
+typedef struct {
+    double mean;           /* NaN if a sample is unresolved */
+    double low, high;      /* Wilson's interval for an event, and its extension for a number */
+    double standard_error; /* NaN if a sample is unresolved, or there is only one */
+} epca_interval;
+
+/* Estimates the mean of each observable from the same exact samples, at a confidence `level` such
+ * as 0.95. On EPCA_NO_ANSWER the outputs are still filled in: `low` and `high` then give each
+ * unresolved sample the observable's least and greatest value, which may be infinite. */
+epca_status epca_estimate(const epca_model *model, const epca_job *job,
+                          const char *const *observables, size_t count, double level,
+                          epca_interval *intervals, epca_report *report, epca_error *error);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
