@@ -1,0 +1,19 @@
+/* The commands. Each is a file of this folder and a row of the table in main.c. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "arguments.h"
+
+typedef struct {
+    const char *name;
+    const char *usage; /* what follows the name */
+    const char *summary;
+    const char *details;
+    const char *examples;
+    unsigned option_groups;
+    epca_status (*run)(const arguments *args, epca_error *error);
+} command;
+
+extern const command sample_command, estimate_command, models_command;
+
+#endif

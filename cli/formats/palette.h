@@ -1,0 +1,18 @@
+/* The colours of pictures. */
+#ifndef CLI_PALETTE_H
+#define CLI_PALETTE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint8_t red, green, blue;
+} color;
+
+/* Light, dark, then seven hues that colour-blind readers can tell apart, then shades of those. */
+color palette_state_color(size_t state);
+
+/* Unlike any state's. */
+color palette_gap_color(void);
+
+#endif

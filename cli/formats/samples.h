@@ -1,0 +1,40 @@
+/* The formats that samples stream to. Writers leave errors on the stream, for the caller. */
+#ifndef CLI_SAMPLES_H
+#define CLI_SAMPLES_H
+
+#include "formats/json.h"
+
+#include <epca.h>
+
+typedef struct {
+    const epca_model *model;
+    epca_region window;
+    size_t cells; /* of one sample */
+    uint64_t count;
+    json_t *record; /* what is known before sampling */
+} sample_set;
+
+typedef struct {
+    const char *extension;
+    /* Optional: refuses, before any sampling, a set that the format cannot hold. */
+    epca_status (*check)(const sample_set *set, epca_error *error);
+    /* Writes the header and returns the writer that the others take. */
+    void *(*begin)(const sample_set *set, FILE *stream);
+    void (*write)(void *writer, const uint8_t *states, size_t count);
+    /* Optional: ends a complete set, given what became known in sampling. */
+    void (*end)(void *writer, json_t *outcome);
+    void (*free)(void *writer);
+} sample_format;
+
+extern const sample_format text_samples, json_samples, csv_samples, npy_samples, png_samples;
+
+/* By the path's extension. */
+epca_status sample_format_for_path(const char *path, const sample_format **format,
+                                   epca_error *error);
+
+size_t sample_set_side(const sample_set *self, int axis);
+
+/* The name of the window's cell at this position; NULL unless the model lists its cells. */
+const char *sample_set_cell_name(const sample_set *self, size_t cell);
+
+#endif

@@ -1,0 +1,65 @@
+#include "options.h"
+
+#include <stdio.h>
+
+const option_spec option_table[OPTION_COUNT] = {
+    [OPTION_PARAMETER] = {GROUP_MODEL, "parameter", "NAME=VALUE",
+                          "Set a parameter (number or formula); repeatable", .letter = 'p',
+                          .repeatable = true},
+    [OPTION_UPDATE_PROBABILITY] = {GROUP_MODEL, "update-probability", "A",
+                                   "Apply the rule with probability A, else stay",
+                                   .reads_parameters = true},
+    [OPTION_RING] = {GROUP_DOMAIN, "ring", "N", "The cells 0 to N-1, periodic",
+                     .reads_parameters = true},
+    [OPTION_TORUS] = {GROUP_DOMAIN, "torus", "AxB[xC]", "Periodic on each axis; also A,B[,C]",
+                      .reads_parameters = true},
+    [OPTION_BOX] = {GROUP_DOMAIN, "box", "A..B[,C..D...]",
+                    "These cells, ends included, inside a boundary", .reads_parameters = true},
+    [OPTION_BOUNDARY] = {GROUP_DOMAIN, "boundary", "LAW",
+                         "Of a box: uniform (default), STATE or P0,P1,...",
+                         .reads_parameters = true},
+    [OPTION_WINDOW] = {GROUP_DOMAIN, "window", "A..B[,C..D...]",
+                       "The cells to use (default: all, or Z^d's origin)",
+                       .reads_parameters = true},
+    [OPTION_SAMPLES] = {GROUP_SAMPLING, "samples", "N", "How many samples, such as 500 or 1e6",
+                        .letter = 'n'},
+    [OPTION_SEED] = {GROUP_SAMPLING, "seed", "N",
+                     .help = "0 to 2^64-1 (default: drawn and reported)"},
+    [OPTION_THREADS] = {GROUP_SAMPLING, "threads", "N",
+                        .help = "Never changes the results (default: all cores)"},
+    [OPTION_METHOD] = {GROUP_SAMPLING, "method", "NAME", .help = "auto (default) or envelope"},
+    [OPTION_MAX_DEPTH] = {GROUP_SAMPLING, "max-depth", "T",
+                          .help = "Search at most T steps into the past"},
+    [OPTION_MAX_TIME] = {GROUP_SAMPLING, "max-time", "SECONDS", .help = "Give up after this long"},
+    [OPTION_OBSERVE] = {GROUP_STATISTICS, "observe", "FORMULA",
+                        "Estimate the mean of this formula; repeatable", .repeatable = true,
+                        .reads_parameters = true},
+    [OPTION_LEVEL] = {GROUP_STATISTICS, "level", "L",
+                      .help = "Confidence of the intervals (default: 0.95)"},
+    [OPTION_OUTPUT] = {GROUP_OUTPUT, "output", "FILE", "Write a file; its extension is the format",
+                       .letter = 'o'},
+    [OPTION_JSON] = {GROUP_OUTPUT, "json", .help = "Print JSON instead of readable text"},
+    [OPTION_HELP] = {GROUP_HELP, "help", .help = "Show this help", .letter = 'h'},
+};
+
+const char *option_group_title(option_group group) {
+    switch (group) {
+    case GROUP_MODEL: return "Model";
+    case GROUP_DOMAIN: return "Domain (default: the infinite lattice Z^d, or the listed cells)";
+    case GROUP_SAMPLING: return "Sampling";
+    case GROUP_STATISTICS: return "Statistics";
+    case GROUP_OUTPUT: return "Output";
+    case GROUP_HELP: break;
+    }
+    return "Help";
+}
+
+option_label option_label_of(option_id id) {
+    const option_spec *option = &option_table[id];
+    option_label label;
+    if (option->letter)
+        snprintf(label.text, sizeof label.text, "-%c", option->letter);
+    else
+        snprintf(label.text, sizeof label.text, "--%s", option->name);
+    return label;
+}

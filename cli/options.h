@@ -1,0 +1,61 @@
+/* The options of all commands. Parsing and help both read this one table. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include <stdbool.h>
+
+/* In the order of the help. */
+typedef enum {
+    OPTION_PARAMETER,
+    OPTION_UPDATE_PROBABILITY,
+    OPTION_RING,
+    OPTION_TORUS,
+    OPTION_BOX,
+    OPTION_BOUNDARY,
+    OPTION_WINDOW,
+    OPTION_SAMPLES,
+    OPTION_SEED,
+    OPTION_THREADS,
+    OPTION_METHOD,
+    OPTION_MAX_DEPTH,
+    OPTION_MAX_TIME,
+    OPTION_OBSERVE,
+    OPTION_LEVEL,
+    OPTION_OUTPUT,
+    OPTION_JSON,
+    OPTION_HELP,
+    OPTION_COUNT
+} option_id;
+
+/* A command takes whole groups of options, each a bit of a mask. */
+typedef enum {
+    GROUP_MODEL = 1 << 0,
+    GROUP_DOMAIN = 1 << 1,
+    GROUP_SAMPLING = 1 << 2,
+    GROUP_STATISTICS = 1 << 3,
+    GROUP_OUTPUT = 1 << 4,
+    GROUP_HELP = 1 << 5
+} option_group;
+
+typedef struct {
+    option_group group;
+    const char *name;  /* without the dashes */
+    const char *value; /* what the help calls it; NULL for a flag */
+    const char *help;
+    char letter;
+    bool repeatable;
+    bool reads_parameters;
+} option_spec;
+
+extern const option_spec option_table[OPTION_COUNT];
+
+const char *option_group_title(option_group group);
+
+typedef struct {
+    char text[32];
+} option_label;
+
+/* How messages call an option: "-n" if it has a letter, else "--seed". */
+option_label option_label_of(option_id id);
+
+#endif

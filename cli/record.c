@@ -1,0 +1,81 @@
+#include "record.h"
+
+#include "support/message.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+typedef struct {
+    char text[EPCA_MAX_DIMENSION * 48];
+} region_text;
+
+/* As --box takes it, or as --torus does if only the sides matter. */
+static region_text spell_region(const epca_region *region, bool as_sides) {
+    region_text result = {""};
+    int length = 0;
+    for (int axis = 0; axis < region->dimension; axis++) {
+        char *end = result.text + length;
+        size_t room = sizeof result.text - length;
+        int64_t low = region->low[axis], high = region->high[axis];
+        length += as_sides
+                      ? snprintf(end, room, "%s%" PRId64, axis ? "x" : "", high - low + 1)
+                      : snprintf(end, room, "%s%" PRId64 "..%" PRId64, axis ? "," : "", low, high);
+    }
+    return result;
+}
+
+static json_t *describe_domain(const epca_domain *domain, int dimension) {
+    if (domain->kind == EPCA_BOX)
+        return json_sprintf("box %s", spell_region(&domain->region, false).text);
+    if (domain->kind == EPCA_TORUS)
+        return json_sprintf("%s %s", dimension == 1 ? "ring" : "torus",
+                            spell_region(&domain->region, true).text);
+    if (dimension == 0) return json_text("listed cells");
+    return dimension == 1 ? json_text("Z") : json_sprintf("Z^%d", dimension);
+}
+
+void record_request(json_t *record, const request *asked) {
+    const epca_job *job = &asked->job;
+    const char *probability = arguments_text(asked->args, OPTION_UPDATE_PROBABILITY);
+    const char *boundary = job->domain.boundary ? job->domain.boundary : "uniform";
+    json_put(record, "version", json_text(epca_version()));
+    json_put(record, "model", json_text(asked->args->operand));
+    if (probability) json_put(record, "update_probability", json_text(probability));
+    json_put(record, "domain", describe_domain(&job->domain, epca_model_dimension(asked->model)));
+    if (job->domain.kind == EPCA_BOX) json_put(record, "boundary", json_text(boundary));
+    if (job->window.dimension > 0)
+        json_put(record, "window", json_text(spell_region(&job->window, false).text));
+    if (job->max_depth > 0) json_put(record, "max_depth", json_unsigned(job->max_depth));
+    json_put(record, "seed", json_unsigned(job->seed));
+}
+
+void record_parameters(json_t *record, const epca_model *model) {
+    json_t *values = json_object(), *formulas = json_object();
+    for (size_t i = 0; i < epca_model_parameter_count(model); i++) {
+        const char *name = epca_model_parameter_name(model, i);
+        double value;
+        if (epca_model_parameter_value(model, i, &value, NULL) != EPCA_OK) value = NAN;
+        json_put(values, name, json_finite(value));
+        json_put(formulas, name, json_text(epca_model_parameter_formula(model, i)));
+    }
+    json_put(record, "parameters", values);
+    json_put(record, "exact_parameters", formulas);
+}
+
+void record_report(json_t *record, const epca_job *job, const epca_report *report) {
+    bool delivered = report->unresolved < job->samples;
+    json_t *depth = json_object();
+    json_put(depth, "mean", delivered ? json_finite(report->mean_depth) : json_null());
+    json_put(depth, "max", delivered ? json_unsigned(report->greatest_depth) : json_null());
+    json_put(record, "method", json_text(report->method));
+    json_put(record, "scheme", json_text(report->scheme));
+    json_put(record, "depth", depth);
+    json_put(record, "absorbing", json_boolean(report->absorbing));
+}
+
+void note_if_absorbing(const epca_report *report) {
+    if (report->absorbing)
+        note("every sample is the same absorbing configuration, and that is the true invariant "
+             "measure. If you wanted the long-lived active (quasi-stationary) state: it is not an "
+             "invariant measure, and has no exact sample here.");
+}

@@ -1,0 +1,21 @@
+/* What is stored with every result, so that it can be traced and made again. Each function adds
+ * members to a JSON object, from which all the output formats take them. */
+#ifndef CLI_RECORD_H
+#define CLI_RECORD_H
+
+#include "formats/json.h"
+#include "request.h"
+
+/* The version, model, domain, seed and the options that change the samples. */
+void record_request(json_t *record, const request *asked);
+
+/* The parameters as numbers, and as they were written. */
+void record_parameters(json_t *record, const epca_model *model);
+
+/* How the samples were drawn. */
+void record_report(json_t *record, const epca_job *job, const epca_report *report);
+
+/* Warns if the report says that the answer may not be the one that the user had in mind. */
+void note_if_absorbing(const epca_report *report);
+
+#endif

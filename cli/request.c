@@ -1,0 +1,116 @@
+#include "request.h"
+
+#include "parameters.h"
+#include "support/message.h"
+#include "support/number.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/random.h>
+
+static const struct domain_option {
+    option_id id;
+    epca_domain_kind kind;
+    epca_status (*parse)(const epca_model *, const char *, epca_region *, epca_error *);
+} domain_options[] = {
+    {OPTION_RING, EPCA_TORUS, epca_region_parse_sides},
+    {OPTION_TORUS, EPCA_TORUS, epca_region_parse_sides},
+    {OPTION_BOX, EPCA_BOX, epca_region_parse},
+};
+
+static const char *const method_names[] = {
+    [EPCA_METHOD_AUTO] = "auto",
+    [EPCA_METHOD_ENVELOPE] = "envelope",
+};
+
+static epca_status read_model(const arguments *args, epca_model **model, epca_error *error) {
+    if (!args->operand)
+        return fail(error, EPCA_BAD_INPUT,
+                    "no model given; name a model file, or a built-in from 'epca models'");
+    TRY(epca_model_load(args->operand, model, error));
+    TRY(parameters_apply(args, *model, error));
+    const char *probability = arguments_text(args, OPTION_UPDATE_PROBABILITY);
+    return probability ? epca_model_set_update_probability(*model, probability, error) : EPCA_OK;
+}
+
+static epca_status choose_domain(const arguments *args, const struct domain_option **chosen,
+                                 epca_error *error) {
+    *chosen = NULL;
+    for (size_t i = 0; i < sizeof domain_options / sizeof *domain_options; i++) {
+        const struct domain_option *option = &domain_options[i];
+        if (!arguments_text(args, option->id)) continue;
+        if (*chosen)
+            return fail(error, EPCA_BAD_INPUT, "%s and %s conflict; give only one domain",
+                        option_label_of((*chosen)->id).text, option_label_of(option->id).text);
+        *chosen = option;
+    }
+    return EPCA_OK;
+}
+
+static epca_status read_domain(const arguments *args, const epca_model *model, epca_domain *domain,
+                               epca_error *error) {
+    const struct domain_option *option;
+    TRY(choose_domain(args, &option, error));
+    domain->kind = option ? option->kind : EPCA_NATURAL_DOMAIN;
+    domain->boundary = arguments_text(args, OPTION_BOUNDARY);
+    if (domain->boundary && domain->kind != EPCA_BOX)
+        return fail(error, EPCA_BAD_INPUT, "--boundary needs --box: no other domain has one");
+    if (!option) return EPCA_OK;
+    TRY(option->parse(model, arguments_text(args, option->id), &domain->region, error));
+    if (option->id == OPTION_RING && domain->region.dimension != 1)
+        return arguments_reject(args, OPTION_RING, "one length (--torus takes several)", error);
+    return EPCA_OK;
+}
+
+static epca_status read_seed(const arguments *args, uint64_t *seed, epca_error *error) {
+    if (arguments_text(args, OPTION_SEED))
+        return arguments_whole(args, OPTION_SEED, 0, UINT64_MAX, seed, error);
+    if (getentropy(seed, sizeof *seed) != 0)
+        return fail(error, EPCA_SYSTEM_ERROR, "cannot draw a seed (%s); give one with --seed",
+                    strerror(errno));
+    /* Many readers of JSON hold every number in a double. */
+    *seed %= UINT64_C(1) << 53;
+    return EPCA_OK;
+}
+
+static epca_status read_method(const arguments *args, epca_method *method, epca_error *error) {
+    const char *name = arguments_text(args, OPTION_METHOD);
+    if (!name) return EPCA_OK;
+    for (*method = 0; *method < sizeof method_names / sizeof *method_names; ++*method)
+        if (strcmp(name, method_names[*method]) == 0) return EPCA_OK;
+    return arguments_reject(args, OPTION_METHOD, "auto or envelope", error);
+}
+
+static epca_status read_limits(const arguments *args, epca_job *job, epca_error *error) {
+    uint64_t threads = 0;
+    TRY(arguments_whole(args, OPTION_THREADS, 1, EPCA_MAX_THREADS, &threads, error));
+    job->threads = (unsigned)threads;
+    TRY(arguments_whole(args, OPTION_MAX_DEPTH, 1, UINT64_MAX, &job->max_depth, error));
+    const char *seconds = arguments_text(args, OPTION_MAX_TIME);
+    if (seconds && !(number_read_real(seconds, &job->max_seconds) && job->max_seconds > 0))
+        return arguments_reject(args, OPTION_MAX_TIME, "a positive number of seconds", error);
+    return EPCA_OK;
+}
+
+epca_status request_read(const arguments *args, uint64_t default_samples, request *self,
+                         epca_error *error) {
+    *self = (request){.args = args, .job.samples = default_samples};
+    epca_job *job = &self->job;
+    TRY(arguments_whole(args, OPTION_SAMPLES, 1, UINT64_MAX, &job->samples, error));
+    TRY(read_seed(args, &job->seed, error));
+    TRY(read_method(args, &job->method, error));
+    TRY(read_limits(args, job, error));
+    TRY(read_model(args, &self->model, error));
+    TRY(read_domain(args, self->model, &job->domain, error));
+    const char *window = arguments_text(args, OPTION_WINDOW);
+    return window ? epca_region_parse(self->model, window, &job->window, error) : EPCA_OK;
+}
+
+void request_free(request *self) {
+    if (self->model) epca_model_free(self->model);
+}
+
+bool request_sees_only_origin(const request *self) {
+    return self->job.domain.kind == EPCA_NATURAL_DOMAIN && epca_model_dimension(self->model) > 0 &&
+           self->job.window.dimension == 0;
+}

@@ -1,0 +1,12 @@
+/* Allocation that ends the command when memory runs out, and so never returns NULL. */
+#ifndef CLI_ALLOCATE_H
+#define CLI_ALLOCATE_H
+
+#include "support/message.h"
+
+/* Filled with zeros. */
+void *allocate(size_t count, size_t size);
+
+PRINTF_LIKE(1) char *allocate_text(const char *format, ...);
+
+#endif
