@@ -1,0 +1,1 @@
+"""Benchmarks of the epca command, each beside a yardstick measured in the same run."""

@@ -1,0 +1,120 @@
+"""The benchmark tables. To add one, write a generator of rows under the `table` decorator."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from bench.majority import Majority
+from bench.measure import Bench, instruction_sets
+
+Row = Sequence[str | float]
+Rows = Callable[[Bench], Iterator[Row]]
+COLUMN_WIDTH = 10
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Rows
+
+    def show(self, bench: Bench) -> None:
+        """Prints each row as soon as it is measured."""
+        print(f"\n## {self.title}\n")
+        self.show_row(self.columns)
+        self.show_row(["---:"] * len(self.columns))
+        for row in self.rows(bench):
+            self.show_row(row)
+
+    def show_row(self, row: Row) -> None:
+        cells = (
+            readable(value).rjust(max(COLUMN_WIDTH, len(column)))
+            for value, column in zip(row, self.columns, strict=True)
+        )
+        print("|", " | ".join(cells), "|", flush=True)
+
+
+def readable(value: str | float) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, int) or value >= 100:
+        return f"{value:,.0f}"
+    return f"{value:#.3g}"
+
+
+TABLES: dict[str, Table] = {}
+
+
+def table(title: str, *columns: str) -> Callable[[Rows], Rows]:
+    def register(rows: Rows) -> Rows:
+        TABLES[rows.__name__] = Table(title, columns, rows)
+        return rows
+
+    return register
+
+
+@table(
+    "Majority on the box -n..n: samples a second on one thread, beside multispin.c",
+    *("alpha", "n", "samples", "epca", "multispin", "ratio", "epca's mean", "multispin's mean"),
+)
+def speed(bench: Bench) -> Iterator[Row]:
+    for job in (
+        Majority("0.45", 4, 50_000_000),
+        Majority("0.45", 64, 200_000),
+        Majority("0.45", 256, 10_000),
+        Majority("0.3", 4, 50_000_000),
+        Majority("0.3", 64, 50_000),
+        Majority("0.3", 256, 10_000),
+    ):
+        ours, theirs = job.by_epca(bench), job.by_multispin(bench)
+        job.require_agreement(ours, theirs)
+        rates = ours.rate, theirs.rate, ours.rate / theirs.rate
+        yield job.alpha, job.n, ours.samples, *rates, f"{ours.mean:.5f}", f"{theirs.mean:.5f}"
+
+
+@table(
+    "Majority at alpha = 0.45: samples a second, by number of threads",
+    *("n", "samples", "one", "two", "ratio"),
+)
+def threads(bench: Bench) -> Iterator[Row]:
+    for job in (
+        Majority("0.45", 4, 200_000_000),
+        Majority("0.45", 64, 400_000),
+        Majority("0.45", 256, 20_000),
+    ):
+        one, two = job.by_epca(bench), job.by_epca(bench, threads=2)
+        yield job.n, one.samples, one.rate, two.rate, two.rate / one.rate
+
+
+@table(
+    "Majority at alpha = 0.45, n = 64: samples a second on one thread, by instruction set",
+    *("EPCA_ISA", "samples", "epca", "ratio to portable"),
+)
+def isa(bench: Bench) -> Iterator[Row]:
+    job = Majority("0.45", 64, 100_000)
+    rates = {name: job.by_epca(bench, isa=name).rate for name in instruction_sets()}
+    for name, rate in rates.items():
+        yield name, job.samples(bench), rate, rate / rates["portable"]
+
+
+@table(
+    "Majority: peak memory as the search deepens (with falling alpha) and samples multiply",
+    *("alpha", "n", "samples", "seconds", "MB"),
+)
+def memory(bench: Bench) -> Iterator[Row]:
+    deeper = [Majority(alpha, 64, 20_000) for alpha in ("0.45", "0.3", "0.1")]
+    longer = [Majority("0.45", 4, samples) for samples in (10**6, 10**7, 10**8)]
+    for job in deeper + longer:
+        result = job.by_epca(bench)
+        yield job.alpha, job.n, result.samples, result.run.seconds, result.run.megabytes
+
+
+@table(
+    "One sample of parallel-ising at beta = 0.3 on a torus, written as a picture",
+    *("side", "threads", "seconds", "MB"),
+)
+def large(bench: Bench) -> Iterator[Row]:
+    side = 1024 if bench.quick else 4096
+    job = ("sample", "parallel-ising", "-p", "beta=0.3", f"--torus={side}x{side}")
+    for count in (1, 2):
+        run = bench.epca(*job, "-o", "sample.png", threads=count)
+        yield side, count, run.seconds, run.megabytes
