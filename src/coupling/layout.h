@@ -1,0 +1,31 @@
+/* Lays several laws along one interval, so that a single uniform point draws from all at once.
+ *
+ * Two states go in order, which is the paper's equation (4) and leaves the least chance of `?` for
+ * every set of laws. More states have no such best layout. There the mass that all laws share comes
+ * first. The remainder is cut into rounds, and in each the laws gather, greedily, on as few states
+ * as they can, so that subsets of the laws agree often too.
+ */
+#ifndef EPCA_COUPLING_LAYOUT_H
+#define EPCA_COUPLING_LAYOUT_H
+
+#include "base/array.h"
+#include "base/integer.h"
+
+/* A probability, in units of 2^-120. */
+typedef epca_uint128 epca_weight;
+#define EPCA_CERTAIN ((epca_weight)1 << 120)
+
+/* A law gives `state` from the end of its previous segment up to `end`. */
+typedef struct {
+    epca_weight end;
+    uint32_t law, state;
+} epca_segment;
+
+typedef EPCA_ARRAY(epca_segment) epca_segments;
+
+/* Uses up `masses`, which holds a row for each law. The segments come sorted by law, then by end.
+ * False when memory runs out. */
+bool epca_lay_out(epca_weight *masses, size_t law_count, size_t state_count,
+                  epca_segments *segments);
+
+#endif

@@ -1,0 +1,32 @@
+/* The dependence cone of a window (Section 4.1.2), enclosed by its faces along the axes and the
+ * diagonals. That is exact for the usual neighbourhoods, and more cells than needed do no harm. */
+#ifndef EPCA_DOMAIN_CONE_H
+#define EPCA_DOMAIN_CONE_H
+
+#include "domain/window.h"
+
+/* At depth t, every cell p of the cone has normal . p <= base + t growth. */
+typedef struct {
+    epca_point normal;
+    int64_t base, growth;
+} epca_face;
+
+typedef struct {
+    epca_bounds apex, reach;
+    epca_face diagonals[20];
+    size_t diagonal_count;
+} epca_cone;
+
+void epca_cone_init(epca_cone *self, const epca_system *system, const epca_window *window);
+
+static inline epca_bounds epca_cone_bounds(const epca_cone *self, uint64_t depth) {
+    return epca_bounds_grow(&self->apex, &self->reach, (int64_t)depth);
+}
+
+/* Trims a row of those bounds to the cone; the result may be empty. */
+epca_run epca_cone_trim(const epca_cone *self, uint64_t depth, epca_run row);
+
+/* Whether, down to this depth, the cone neither wraps nor meets a boundary. */
+bool epca_cone_fits(const epca_cone *self, const epca_system *system, uint64_t depth);
+
+#endif

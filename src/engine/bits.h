@@ -1,0 +1,62 @@
+/* Strings of bits, from the lowest bit of the first byte. Leave 8 bytes readable after each. */
+#ifndef EPCA_ENGINE_BITS_H
+#define EPCA_ENGINE_BITS_H
+
+#include "base/integer.h"
+
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bit planes are read as bytes and words");
+
+/* A line is the unit of work and of the random stream, whatever the processor's vectors. */
+enum { EPCA_LINE_BYTES = 64, EPCA_LINE_WORDS = 8, EPCA_LINE_BITS = 512 };
+
+/* One unaligned load reaches this many bits from any position. */
+enum { EPCA_PEEK_BITS = 56 };
+
+static inline uint64_t epca_load_word(const uint8_t *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+static inline void epca_store_word(uint8_t *bytes, uint64_t word) {
+    memcpy(bytes, &word, sizeof word);
+}
+
+static inline uint64_t epca_low_bits(size_t count) {
+    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
+}
+
+static inline unsigned epca_bit(const uint8_t *bits, size_t position) {
+    return bits[position / 8] >> position % 8 & 1;
+}
+
+static inline void epca_put_bit(uint8_t *bits, size_t position, unsigned value) {
+    bits[position / 8] =
+        (uint8_t)((bits[position / 8] & ~(1U << position % 8)) | value << position % 8);
+}
+
+static inline uint64_t epca_peek(const uint8_t *bits, size_t position) {
+    return epca_load_word(bits + position / 8) >> position % 8;
+}
+
+/* The two ranges must not overlap. */
+static inline void epca_copy_bits(uint8_t *to, size_t at, const uint8_t *from, size_t start,
+                                  size_t count) {
+    if (count > EPCA_PEEK_BITS && (at | start | count) % 8 == 0) {
+        memcpy(to + at / 8, from + start / 8, count / 8);
+        return;
+    }
+    for (size_t done = 0; done < count; done += EPCA_PEEK_BITS) {
+        uint8_t *target = to + (at + done) / 8;
+        uint64_t mask = epca_low_bits(EPCA_MIN(count - done, (size_t)EPCA_PEEK_BITS)) << at % 8;
+        uint64_t value = epca_peek(from, start + done) << at % 8;
+        epca_store_word(target, (epca_load_word(target) & ~mask) | (value & mask));
+    }
+}
+
+/* Lines aligned to the cache and not cleared, to be freed; or NULL. */
+uint8_t *epca_allocate_lines(size_t count);
+
+#endif

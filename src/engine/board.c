@@ -1,0 +1,214 @@
+#include "engine/board.h"
+
+/* Work is counted in gates times lines, with allowances for the rest. */
+enum {
+    SLICE_OVERHEAD_LINES = 4,
+    WORK_PER_THROW_PLANE = 10,
+    WORK_PER_ROW = 20,
+    WORK_PER_STEP = 100,
+    BRIDGED_LINES = 2, /* a gap this short costs less than a new slice */
+    GUARD_LINES = 2    /* around a plane, for the neighbours of cells that only pad a line */
+};
+
+static epca_bounds frame_of(const epca_board_spec *spec) {
+    return spec->cone ? epca_cone_bounds(spec->cone, spec->depth) : spec->system->padded;
+}
+
+double epca_board_bytes(const epca_board_spec *spec) {
+    epca_bounds frame = frame_of(spec);
+    double cells = epca_bounds_volume(&frame),
+           rows = cells / (double)epca_bounds_side(&frame, EPCA_LAST_AXIS);
+    double planes = (double)epca_plane_count(spec->system->state_count, spec->tracking);
+    return 2 * planes * cells * (double)spec->lanes / 8 +
+           rows * (sizeof(epca_row) + sizeof(epca_slice));
+}
+
+/* ---- Rows and slices. Both arrays are reserved in advance. ---- */
+
+static size_t lines_for(const epca_board *self, size_t cells) {
+    return epca_divide_up(cells * self->spec.lanes, EPCA_LINE_BITS);
+}
+
+static void add_slices(epca_board *self, size_t line, size_t end, size_t kind) {
+    const epca_kind *cells = &self->spec.system->kinds.items[kind];
+    const epca_program *program = &cells->updates[self->spec.tracking];
+    size_t cost = program->gates.count + program->inputs.count / 2 +
+                  WORK_PER_THROW_PLANE * epca_die_plane_count(&cells->die);
+    if (cells->die.level_count > 0) cost += cells->die.levels[0].program.gates.count;
+    size_t count = epca_divide_up(end - line, EPCA_SLICE_LINES);
+    self->step_work += (double)((end - line + count * SLICE_OVERHEAD_LINES) * cost);
+    size_t shortest = (end - line) / count, longer = (end - line) % count;
+    for (size_t i = 0; i < count; i++) {
+        size_t line_count = shortest + (i < longer);
+        self->slices.items[self->slices.count++] = (epca_slice){line, line_count, kind};
+        line += line_count;
+    }
+}
+
+static void slice_rows(epca_board *self) {
+    self->slices.count = 0;
+    self->step_work = WORK_PER_STEP + WORK_PER_ROW * (double)self->rows.count;
+    size_t start = 0, end = 0;
+    for (size_t i = 0; i < self->rows.count; i++) {
+        const epca_row *row = &self->rows.items[i];
+        size_t first = row->cell * self->spec.lanes / EPCA_LINE_BITS;
+        if (i == 0 || first > end + BRIDGED_LINES) {
+            if (i > 0) add_slices(self, start, end, EPCA_INNER_KIND);
+            start = first;
+        }
+        end = lines_for(self, row->cell + row->length);
+    }
+    add_slices(self, start, end, EPCA_INNER_KIND);
+}
+
+static void find_rows(epca_board *self) {
+    const epca_cone *cone = self->spec.cone;
+    epca_bounds bounds = cone ? epca_cone_bounds(cone, self->spec.depth) : self->spec.system->cells;
+    epca_run run = {bounds.low, (size_t)epca_bounds_side(&bounds, EPCA_LAST_AXIS)};
+    int64_t *at = run.start.at;
+    self->rows.count = 0;
+    for (; at[0] <= bounds.high.at[0]; at[0]++) {
+        for (at[1] = bounds.low.at[1]; at[1] <= bounds.high.at[1]; at[1]++) {
+            epca_run kept = cone ? epca_cone_trim(cone, self->spec.depth, run) : run;
+            if (kept.length > 0)
+                self->rows.items[self->rows.count++] = (epca_row){
+                    kept.start, epca_bounds_index(&self->frame, kept.start), kept.length};
+        }
+    }
+    slice_rows(self);
+}
+
+void epca_board_shrink(epca_board *self) {
+    epca_bounds drift = {self->spec.cone->reach.low, self->spec.cone->reach.low};
+    self->frame = epca_bounds_grow(&self->frame, &drift, -1);
+    self->spec.depth--;
+    find_rows(self);
+}
+
+/* ---- Setting up ---- */
+
+static bool allocate_planes(epca_board *self, size_t lines, size_t rows) {
+    /* An odd length keeps the planes from competing for the same sets of the cache. */
+    size_t plane_lines = (lines + GUARD_LINES) | 1;
+    self->plane_bytes = plane_lines * EPCA_LINE_BYTES;
+    self->memory = epca_allocate_lines(GUARD_LINES + 2 * self->plane_count * plane_lines);
+    if (!self->memory) return false;
+    self->now = self->memory + (size_t)GUARD_LINES * EPCA_LINE_BYTES;
+    self->next = self->now + self->plane_count * self->plane_bytes;
+    size_t state_count = self->spec.system->state_count;
+    memset(epca_board_plane(self, state_count), 0,
+           (self->plane_count - state_count) * self->plane_bytes);
+    epca_board_forget(self);
+    return EPCA_RESERVE(&self->rows, rows) &&
+           EPCA_RESERVE(&self->slices, rows + lines / EPCA_SLICE_LINES);
+}
+
+static bool find_reads(epca_board *self) {
+    const epca_kind *kind = &self->spec.system->kinds.items[EPCA_INNER_KIND];
+    const epca_words *labels = &kind->updates[self->spec.tracking].inputs;
+    size_t first_label = epca_die_plane_count(&kind->die);
+    self->reads = EPCA_NEW(ptrdiff_t, labels->count);
+    for (size_t i = 0; self->reads && i < labels->count; i++) {
+        if (labels->items[i] < first_label) continue;
+        size_t input = (labels->items[i] - first_label) / self->plane_count;
+        size_t plane = (labels->items[i] - first_label) % self->plane_count;
+        ptrdiff_t cells = 0;
+        for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++)
+            cells = cells * epca_bounds_side(&self->frame, axis) +
+                    kind->sites.items[input].at[axis] -
+                    (self->spec.cone ? self->spec.cone->reach.low.at[axis] : 0);
+        self->reads[i] =
+            cells * (ptrdiff_t)self->spec.lanes + (ptrdiff_t)(8 * plane * self->plane_bytes);
+    }
+    return self->reads;
+}
+
+/* The boundary is whatever the frame holds between the rows. */
+static bool find_boundary(epca_board *self, size_t frame_cells) {
+    size_t start = 0, total = 0;
+    for (size_t i = 0; i <= self->rows.count; i++) {
+        size_t end = i < self->rows.count ? self->rows.items[i].cell : frame_cells;
+        if (end > start &&
+            !EPCA_PUSH(&self->boundary, (epca_row){.cell = start, .length = end - start}))
+            return false;
+        total += end - start;
+        if (i < self->rows.count) start = end + self->rows.items[i].length;
+    }
+    self->boundary_lines = lines_for(self, total);
+    self->boundary_planes = epca_allocate_lines(self->plane_count * self->boundary_lines);
+    return self->boundary_planes;
+}
+
+static bool init_lattice(epca_board *self) {
+    size_t cells = (size_t)epca_bounds_volume(&self->frame);
+    if (!allocate_planes(self, lines_for(self, cells), epca_bounds_row_count(&self->frame)))
+        return false;
+    find_rows(self);
+    bool has_boundary = !self->spec.cone && self->spec.system->shape == EPCA_ON_BOX;
+    return find_reads(self) && (!has_boundary || find_boundary(self, cells));
+}
+
+static bool init_list(epca_board *self) {
+    const epca_system *system = self->spec.system;
+    size_t lanes = self->spec.lanes, lines = 0;
+    for (size_t kind = 0; kind < system->kinds.count; kind++)
+        lines += lines_for(self, system->kinds.items[kind].members.count);
+    self->places = EPCA_NEW(size_t, (size_t)epca_bounds_volume(&system->cells));
+    if (!self->places || !allocate_planes(self, lines, system->kinds.count)) return false;
+    self->step_work = WORK_PER_STEP;
+    for (size_t kind = 0, line = 0; kind < system->kinds.count; kind++) {
+        const epca_words *members = &system->kinds.items[kind].members;
+        size_t first = line * EPCA_LINE_BITS / lanes, end = line + lines_for(self, members->count);
+        for (size_t i = 0; i < members->count; i++) self->places[members->items[i]] = first + i;
+        self->rows.items[self->rows.count++] = (epca_row){.cell = first, .length = members->count};
+        add_slices(self, line, end, kind);
+        self->step_work +=
+            (double)system->kinds.items[kind].sites.count * (double)self->plane_count;
+        line = end;
+    }
+    return true;
+}
+
+epca_status epca_board_init(epca_board *self, const epca_board_spec *spec, epca_error *error) {
+    *self =
+        (epca_board){.spec = *spec,
+                     .frame = frame_of(spec),
+                     .plane_count = epca_plane_count(spec->system->state_count, spec->tracking)};
+    bool made = spec->system->shape == EPCA_ON_LIST ? init_list(self) : init_lattice(self);
+    return made ? EPCA_OK : EPCA_NO_MEMORY(error);
+}
+
+void epca_board_free(epca_board *self) {
+    free(self->memory);
+    free(self->rows.items);
+    free(self->slices.items);
+    free(self->reads);
+    free(self->places);
+    free(self->boundary.items);
+    free(self->boundary_planes);
+    *self = (epca_board){0};
+}
+
+void epca_board_forget(epca_board *self) {
+    memset(self->now, 0xff, self->spec.system->state_count * self->plane_bytes);
+}
+
+epca_row epca_board_take(const epca_board *self, epca_run *run) {
+    const epca_system *system = self->spec.system;
+    epca_row row = {.start = run->start, .length = run->length};
+    if (system->shape == EPCA_ON_LIST) {
+        row.cell = self->places[row.start.at[EPCA_LAST_AXIS]];
+        row.length = 1;
+    } else {
+        if (system->shape == EPCA_ON_TORUS && !self->spec.cone) {
+            row.start = epca_bounds_wrap(&system->cells, row.start);
+            size_t room =
+                (size_t)(system->cells.high.at[EPCA_LAST_AXIS] - row.start.at[EPCA_LAST_AXIS] + 1);
+            row.length = EPCA_MIN(row.length, room);
+        }
+        row.cell = epca_bounds_index(&self->frame, row.start);
+    }
+    run->start.at[EPCA_LAST_AXIS] += (int64_t)row.length;
+    run->length -= row.length;
+    return row;
+}

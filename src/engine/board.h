@@ -1,0 +1,70 @@
+/* The bit planes of several samples at one time.
+ *
+ * Each cell has one bit for each of `lanes` samples, and bit `cell * lanes + lane` of a plane is
+ * that cell in that sample. So with hundreds of lanes a vector runs across samples, with one it
+ * runs across space, and either way a neighbour is a constant number of bits away.
+ *
+ * A board holds a whole finite domain, or a cone. A cone's frame moves with its lowest corner, so
+ * that it shrinks in place as the depth falls.
+ */
+#ifndef EPCA_ENGINE_BOARD_H
+#define EPCA_ENGINE_BOARD_H
+
+#include "domain/cone.h"
+#include "engine/worker.h"
+
+enum { EPCA_MAX_LANES = 4096 };
+
+typedef struct {
+    epca_point start;
+    size_t cell, length;
+} epca_row;
+
+typedef struct {
+    size_t line, line_count, kind;
+} epca_slice;
+
+typedef struct {
+    const epca_system *system;
+    const epca_cone *cone; /* NULL for the whole domain */
+    uint64_t depth;        /* of a cone */
+    size_t lanes;          /* a power of two; for listed cells, at least 8 */
+    epca_tracking tracking;
+} epca_board_spec;
+
+typedef struct {
+    epca_board_spec spec;
+    epca_bounds frame; /* the cells that have a place on a lattice's board */
+    size_t plane_count, plane_bytes;
+    uint8_t *memory, *now, *next;
+    EPCA_ARRAY(epca_row) rows;     /* the cells that a step makes, or has just made */
+    EPCA_ARRAY(epca_slice) slices; /* the lines that cover them */
+    double step_work;
+    ptrdiff_t *reads; /* on a lattice: in bits, from a cell to each input of its program */
+    size_t *places;   /* of listed cells, which are stored kind by kind */
+    EPCA_ARRAY(epca_row) boundary;
+    size_t boundary_lines;
+    uint8_t *boundary_planes;
+} epca_board;
+
+/* The memory that a board would take. */
+double epca_board_bytes(const epca_board_spec *spec);
+
+/* Every cell starts unknown. Free the board whatever the status. */
+epca_status epca_board_init(epca_board *self, const epca_board_spec *spec, epca_error *error);
+void epca_board_free(epca_board *self);
+
+/* Makes every cell unknown again. A trajectory goes on. */
+void epca_board_forget(epca_board *self);
+
+/* Moves a cone's rows and slices one step towards the present. */
+void epca_board_shrink(epca_board *self);
+
+static inline uint8_t *epca_board_plane(const epca_board *self, size_t plane) {
+    return self->now + plane * self->plane_bytes;
+}
+
+/* Takes from the front of a run the cells that lie together on the board. */
+epca_row epca_board_take(const epca_board *self, epca_run *run);
+
+#endif

@@ -1,0 +1,52 @@
+#include "engine/handover.h"
+
+#include "engine/update.h"
+
+typedef struct {
+    const epca_board *from;
+    epca_board *to;
+    const uint16_t *lanes;
+    size_t count;
+} handover;
+
+static void move_cells(const handover *self, size_t source, size_t target, size_t length) {
+    size_t narrow = self->from->spec.lanes, wide = self->to->spec.lanes;
+    for (size_t plane = 0; plane < self->to->plane_count; plane++) {
+        const uint8_t *from = epca_board_plane(self->from, plane);
+        uint8_t *to = epca_board_plane(self->to, plane);
+        if (self->count == wide) {
+            epca_copy_bits(to, target * wide, from, source * wide, length * wide);
+            continue;
+        }
+        for (size_t i = 0; i < self->count; i++)
+            for (size_t cell = 0, lane = self->lanes[i]; cell < length; cell++)
+                epca_put_bit(to, (target + cell) * wide + lane,
+                             epca_bit(from, (source + cell) * narrow + i));
+    }
+}
+
+static void move_run(const handover *self, epca_run run) {
+    while (run.length > 0) {
+        epca_run same = run;
+        epca_row target = epca_board_take(self->to, &same), source;
+        same = (epca_run){run.start, target.length};
+        source = epca_board_take(self->from, &same);
+        move_cells(self, source.cell, target.cell, source.length);
+        run = (epca_run){same.start, run.length - source.length};
+    }
+}
+
+void epca_hand_over(const epca_board *from, epca_board *to, const uint16_t *lanes, size_t count) {
+    handover self = {from, to, lanes, count};
+    if (to->spec.cone) {
+        for (size_t i = 0; i < to->rows.count; i++)
+            move_run(&self, (epca_run){to->rows.items[i].start, to->rows.items[i].length});
+        return;
+    }
+    const epca_system *system = to->spec.system;
+    const epca_bounds *cells = system->shape == EPCA_ON_BOX ? &system->padded : &system->cells;
+    for (size_t row = 0; row < epca_bounds_row_count(cells); row++)
+        move_run(&self, (epca_run){epca_bounds_row_start(cells, row),
+                                   (size_t)epca_bounds_side(cells, EPCA_LAST_AXIS)});
+    epca_wrap_torus(to);
+}

@@ -1,0 +1,172 @@
+/* The build defines KERNEL as portable, avx2 or avx512, with the matching compiler flags. */
+#include "engine/kernel.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#ifndef KERNEL
+#define KERNEL portable
+#endif
+
+#if defined __AVX512F__
+enum { VECTOR_BYTES = 64 };
+#elif defined __AVX2__
+enum { VECTOR_BYTES = 32 };
+#else
+enum { VECTOR_BYTES = 16 };
+#endif
+
+typedef uint64_t vector __attribute__((vector_size(VECTOR_BYTES)));
+
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE vector load(const void *from) {
+    vector value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+INLINE void store(void *to, vector value) {
+    memcpy(to, &value, sizeof value);
+}
+
+/* ---- Random lines ---- */
+
+typedef struct {
+    vector a, b, c, d;
+} xoshiro;
+
+INLINE vector rotate(vector value, int by) {
+    return value << by | value >> (64 - by);
+}
+
+INLINE vector next(xoshiro *self) {
+    xoshiro old = *self;
+    *self = (xoshiro){old.a ^ old.b ^ old.d, old.a ^ old.b ^ old.c, old.a ^ old.c ^ old.b << 17,
+                      rotate(old.b ^ old.d, 45)};
+    return rotate(old.a + old.d, 23) + old.a;
+}
+
+INLINE xoshiro load_state(const epca_generator *from, size_t i) {
+    return (xoshiro){load(&from->state[0][i]), load(&from->state[1][i]), load(&from->state[2][i]),
+                     load(&from->state[3][i])};
+}
+
+INLINE void store_state(epca_generator *to, size_t i, xoshiro state) {
+    store(&to->state[0][i], state.a), store(&to->state[1][i], state.b);
+    store(&to->state[2][i], state.c), store(&to->state[3][i], state.d);
+}
+
+/* Two generators at a time hide each other's latency, and still fit in the registers. */
+static void generate(epca_generator *generator, uint8_t *lines, size_t line_count) {
+    for (size_t word = 0; word < EPCA_LINE_WORDS; word += VECTOR_BYTES / 8) {
+        xoshiro even = load_state(generator, word),
+                odd = load_state(generator, word + EPCA_LINE_WORDS);
+        for (size_t line = 0; line < line_count; line += 2) {
+            store(lines + line * EPCA_LINE_BYTES + word * 8, next(&even));
+            store(lines + (line + 1) * EPCA_LINE_BYTES + word * 8, next(&odd));
+        }
+        store_state(generator, word, even);
+        store_state(generator, word + EPCA_LINE_WORDS, odd);
+    }
+}
+
+/* ---- Gates. Each truth table is a constant in its own loop. ---- */
+
+#ifdef __AVX512F__
+#define GATE(table, a, b, c)                                                                       \
+    ((vector)_mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), table))
+#else
+#define GATE(table, a, b, c) three_input_gate(table, a, b, c)
+
+INLINE vector two_input_gate(unsigned table, vector b, vector c) {
+    vector zero = {0};
+    const vector by_table[] = {zero,  ~(b | c), ~b & c, ~b,     b & ~c, ~c,     b ^ c, ~(b & c),
+                               b & c, ~(b ^ c), c,      ~b | c, b,      b | ~c, b | c, ~zero};
+    return by_table[table];
+}
+
+/* The cost of splitting on the first input: nothing extra where one case is constant or the two
+ * are alike or opposite. */
+INLINE bool splits_well(unsigned table) {
+    unsigned low = table & 15, high = table >> 4;
+    return low == 0 || low == 15 || high == 0 || high == 15 || low == high || (low ^ high) == 15;
+}
+
+INLINE vector split_gate(unsigned table, vector a, vector b, vector c) {
+    unsigned low = table & 15, high = table >> 4;
+    vector if_low = two_input_gate(low, b, c), if_high = two_input_gate(high, b, c);
+    if (low == 15) return ~a | if_high;
+    if (high == 15) return a | if_low;
+    if (high == 0) return ~a & if_low;
+    return if_low ^ (a & two_input_gate(low ^ high, b, c));
+}
+
+INLINE vector three_input_gate(unsigned table, vector a, vector b, vector c) {
+    unsigned b_first = (table & 0xc3) | (table & 0x30) >> 2 | (table & 0x0c) << 2;
+    unsigned c_first = (table & 0xa5) | (table & 0x50) >> 3 | (table & 0x0a) << 3;
+    if (splits_well(b_first)) return split_gate(b_first, b, a, c);
+    return splits_well(c_first) ? split_gate(c_first, c, b, a) : split_gate(table, a, b, c);
+}
+#endif
+
+#define CASE(table)                                                                                \
+    case table:                                                                                    \
+        _Pragma("GCC unroll 4") for (size_t i = 0; i < size; i += VECTOR_BYTES)                    \
+            store(out + i, GATE(table, load(a + i), load(b + i), load(c + i)));                    \
+        break;
+#define CASES_4(first) CASE(first) CASE((first) + 1) CASE((first) + 2) CASE((first) + 3)
+#define CASES_16(first)                                                                            \
+    CASES_4(first) CASES_4((first) + 4) CASES_4((first) + 8) CASES_4((first) + 12)
+#define CASES_64(first)                                                                            \
+    CASES_16(first) CASES_16((first) + 16) CASES_16((first) + 32) CASES_16((first) + 48)
+
+static void run(const epca_program *program, uint8_t *const *slots, size_t line_count) {
+    size_t size = line_count * EPCA_LINE_BYTES;
+    const epca_gate *gate = program->gates.items;
+    for (size_t left = program->gates.count; left > 0; left--, gate++) {
+        const uint8_t *a = slots[gate->inputs[0]], *b = slots[gate->inputs[1]],
+                      *c = slots[gate->inputs[2]];
+        uint8_t *out = slots[gate->output];
+        switch ((uint8_t)gate->table) { CASES_64(0) CASES_64(64) CASES_64(128) CASES_64(192) }
+    }
+}
+
+/* ---- Moving bits ---- */
+
+static void shift(uint8_t *to, const uint8_t *from, unsigned by, size_t line_count) {
+    for (size_t i = 0; i < line_count * EPCA_LINE_BYTES; i += VECTOR_BYTES)
+        store(to + i, load(from + i) >> by | load(from + i + 1) << (8 - by));
+}
+
+/* Spreads the low bits of `bits` over the set bits of `mask`, and counts those. */
+INLINE uint64_t spread(uint64_t bits, uint64_t mask, size_t *count) {
+#ifdef __BMI2__
+    *count += (size_t)__builtin_popcountll(mask);
+    return _pdep_u64(bits, mask);
+#else
+    uint64_t result = 0;
+    for (; mask; mask &= mask - 1, bits >>= 1, ++*count) result |= mask & -mask & -(bits & 1);
+    return result;
+#endif
+}
+
+/* One peek serves 57 ties or more. A word has more with chance below 2^-140, which is far finer
+ * than the weights themselves. */
+static size_t deposit(uint8_t *plane, const uint8_t *ties, size_t word_count, const uint8_t *pool,
+                      size_t *cursor, size_t last_cursor) {
+    size_t at = *cursor, word = 0;
+#pragma GCC unroll 4
+    for (; word < word_count && at <= last_cursor; word++) {
+        uint64_t settled = spread(epca_peek(pool, at), epca_load_word(ties + 8 * word), &at);
+        epca_store_word(plane + 8 * word, epca_load_word(plane + 8 * word) | settled);
+    }
+    *cursor = at;
+    return word;
+}
+
+#define DEFINE_KERNEL(name)                                                                        \
+    const epca_kernel epca_kernel_##name = {#name, generate, run, shift, deposit}
+#define EXPAND_KERNEL(name) DEFINE_KERNEL(name)
+EXPAND_KERNEL(KERNEL);

@@ -1,0 +1,32 @@
+/* The inner loops, built from one source for each instruction set. All give the same bits. */
+#ifndef EPCA_ENGINE_KERNEL_H
+#define EPCA_ENGINE_KERNEL_H
+
+#include "circuit/program.h"
+#include "engine/bits.h"
+#include "engine/random.h"
+
+typedef struct {
+    const char *name;
+
+    /* Writes random lines, rounding their number up to even. */
+    void (*generate)(epca_generator *generator, uint8_t *lines, size_t line_count);
+
+    /* Runs each gate over this many lines of its slots, which need no alignment. */
+    void (*run)(const epca_program *program, uint8_t *const *slots, size_t line_count);
+
+    /* Copies lines that start `shift` bits, from 1 to 7, into `from`. */
+    void (*shift)(uint8_t *to, const uint8_t *from, unsigned shift, size_t line_count);
+
+    /* Gives each tied lane the next bit of the pool. Stops at a word for which the cursor is past
+     * `last_cursor`, and returns the number of words done. */
+    size_t (*deposit)(uint8_t *plane, const uint8_t *ties, size_t word_count, const uint8_t *pool,
+                      size_t *cursor, size_t last_cursor);
+} epca_kernel;
+
+extern const epca_kernel epca_kernel_portable, epca_kernel_avx2, epca_kernel_avx512;
+
+/* The widest kernel up to the one named, or up to any for NULL; NULL for an unknown name. */
+const epca_kernel *epca_kernel_choose(const char *cap);
+
+#endif

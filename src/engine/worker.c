@@ -1,0 +1,188 @@
+#include "engine/worker.h"
+
+/* Deep levels are seldom needed, so they draw less ahead. */
+static const size_t POOL_LINES[EPCA_MAX_LEVELS] = {0, EPCA_SLICE_LINES, 8, 2};
+
+static size_t pool_plane_bytes(size_t level) {
+    return (POOL_LINES[level] + 1) * EPCA_LINE_BYTES;
+}
+
+/* ---- Memory ---- */
+
+typedef struct {
+    size_t inputs, outputs, registers, throw_planes, pool_bytes;
+} needs;
+
+static void allow_for(needs *self, const epca_program *program, size_t inputs) {
+    self->inputs = EPCA_MAX(self->inputs, inputs);
+    self->outputs = EPCA_MAX(self->outputs, program->output_count);
+    self->registers = EPCA_MAX(self->registers, program->register_count);
+}
+
+static needs needs_of(const epca_system *system) {
+    needs all = {0};
+    for (size_t i = 0; i < system->kinds.count; i++) {
+        const epca_kind *kind = &system->kinds.items[i];
+        for (int tracking = 0; tracking < EPCA_TRACKING_COUNT; tracking++)
+            allow_for(&all, &kind->updates[tracking], kind->updates[tracking].inputs.count);
+        for (size_t level = 0; level < kind->die.level_count; level++) {
+            const epca_program *program = &kind->die.levels[level].program;
+            allow_for(&all, program, program->inputs.count);
+            if (level > 0) all.pool_bytes += kind->die.digits * pool_plane_bytes(level);
+        }
+        all.throw_planes = EPCA_MAX(all.throw_planes, epca_die_plane_count(&kind->die));
+    }
+    return all;
+}
+
+static uint8_t *take(uint8_t **memory, size_t bytes) {
+    *memory += bytes;
+    return *memory - bytes;
+}
+
+static void share_out(epca_worker *self, const needs *all) {
+    uint8_t *memory = self->memory;
+    self->throw = take(&memory, all->throw_planes * EPCA_STRIP_BYTES);
+    self->ties = take(&memory, (size_t)EPCA_MAX_LEVELS * EPCA_STRIP_BYTES);
+    self->inputs = take(&memory, all->inputs * EPCA_STRIP_BYTES);
+    self->registers = self->slots + all->inputs + all->outputs;
+    for (size_t i = 0; i < all->registers; i++)
+        self->registers[i] = take(&memory, EPCA_STRIP_BYTES);
+    for (size_t kind = 0; kind < self->system->kinds.count; kind++) {
+        const epca_die *die = &self->system->kinds.items[kind].die;
+        for (size_t level = 1; level < die->level_count; level++)
+            self->pools[kind][level].planes = take(&memory, die->digits * pool_plane_bytes(level));
+    }
+}
+
+epca_worker *epca_worker_new(const epca_system *system, const epca_kernel *kernel) {
+    /* Whole cache lines, so that no two threads write to one. */
+    epca_worker *self = (epca_worker *)epca_allocate_lines(sizeof *self / EPCA_LINE_BYTES);
+    if (!self) return NULL;
+    needs all = needs_of(system);
+    size_t strips = all.throw_planes + EPCA_MAX_LEVELS + all.inputs + all.registers;
+    size_t slot_bytes = (all.inputs + all.outputs + all.registers) * sizeof *self->slots;
+    *self = (epca_worker){
+        .kernel = kernel,
+        .system = system,
+        .pools = (void *)epca_allocate_lines(system->kinds.count * sizeof *self->pools /
+                                             EPCA_LINE_BYTES),
+        .memory =
+            epca_allocate_lines((strips * EPCA_STRIP_BYTES + all.pool_bytes) / EPCA_LINE_BYTES),
+        .slots = (uint8_t **)epca_allocate_lines(slot_bytes / EPCA_LINE_BYTES),
+    };
+    if (!self->pools || !self->memory || !self->slots) {
+        epca_worker_free(self);
+        return NULL;
+    }
+    share_out(self, &all);
+    return self;
+}
+
+void epca_worker_free(epca_worker *self) {
+    if (!self) return;
+    free(self->pools);
+    free(self->memory);
+    free(self->slots);
+    free(self);
+}
+
+void epca_worker_seed(epca_worker *self, const epca_stream *stream) {
+    epca_generator_seed(&self->generator, stream);
+    for (size_t kind = 0; kind < self->system->kinds.count; kind++)
+        for (size_t level = 0; level < EPCA_MAX_LEVELS; level++)
+            self->pools[kind][level].cursor = SIZE_MAX;
+}
+
+/* ---- Throws ---- */
+
+/* The digits of outcomes, as planes `stride` bytes apart. */
+typedef struct {
+    uint8_t *planes;
+    size_t stride, line_count;
+} outcomes;
+
+static size_t outcome_at(const epca_die *die, epca_weight point) {
+    size_t low = 0, high = die->drawn_count - 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (die->last_ends[middle] <= point)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void settle_one_by_one(epca_worker *self, const epca_die *die, const uint8_t *ties,
+                              outcomes out) {
+    epca_weight total = die->last_ends[die->drawn_count - 1], mask = 1, points[8];
+    while (mask < total) mask = 2 * mask + 1;
+    size_t unused = 0;
+    for (size_t word = 0; word < out.line_count * EPCA_LINE_WORDS; word++) {
+        for (uint64_t tied = epca_load_word(ties + 8 * word); tied;) {
+            if (unused == 0) {
+                self->kernel->generate(&self->generator, (uint8_t *)points, 2);
+                unused = EPCA_LENGTH(points);
+            }
+            epca_weight point = points[--unused] & mask;
+            if (point >= total) continue;
+            size_t outcome = outcome_at(die, point),
+                   lane = 64 * word + (size_t)__builtin_ctzll(tied);
+            for (unsigned digit = 0; digit < die->digits; digit++)
+                epca_put_bit(out.planes + digit * out.stride, lane, outcome >> digit & 1);
+            tied &= tied - 1;
+        }
+    }
+}
+
+static void draw(epca_worker *self, size_t kind, size_t level, outcomes out);
+
+static void settle_from_pool(epca_worker *self, size_t kind, size_t level, const uint8_t *ties,
+                             outcomes out) {
+    const epca_die *die = &self->system->kinds.items[kind].die;
+    epca_pool *pool = &self->pools[kind][level];
+    outcomes ahead = {pool->planes, pool_plane_bytes(level), POOL_LINES[level]};
+    size_t last_cursor = ahead.line_count * EPCA_LINE_BITS - 64,
+           words = out.line_count * EPCA_LINE_WORDS;
+    for (size_t done = 0, step = 0; done < words; done += step) {
+        if (pool->cursor > last_cursor) {
+            draw(self, kind, level, ahead);
+            pool->cursor = 0;
+        }
+        size_t start = pool->cursor;
+        for (unsigned digit = 0; digit < die->digits; digit++) {
+            pool->cursor = start;
+            step = self->kernel->deposit(
+                out.planes + digit * out.stride + 8 * done, ties + 8 * done, words - done,
+                ahead.planes + digit * ahead.stride, &pool->cursor, last_cursor);
+        }
+    }
+}
+
+static void draw(epca_worker *self, size_t kind, size_t level, outcomes out) {
+    const epca_die *die = &self->system->kinds.items[kind].die;
+    const epca_program *program = &die->levels[level].program;
+    uint8_t **slots = epca_worker_slots(self, program),
+            *ties = self->ties + level * EPCA_STRIP_BYTES;
+    size_t random_count = program->inputs.count;
+    self->kernel->generate(&self->generator, self->inputs, random_count * out.line_count);
+    for (size_t i = 0; i < random_count; i++)
+        slots[i] = self->inputs + i * out.line_count * EPCA_LINE_BYTES;
+    for (size_t i = 0; i < program->output_count; i++)
+        slots[random_count + i] = i < die->digits ? out.planes + i * out.stride : ties;
+    self->kernel->run(program, slots, out.line_count);
+    if (level + 1 < die->level_count)
+        settle_from_pool(self, kind, level + 1, ties, out);
+    else if (die->levels[level].has_ties)
+        settle_one_by_one(self, die, ties, out);
+}
+
+void epca_worker_throw(epca_worker *self, size_t kind, size_t line_count) {
+    const epca_die *die = &self->system->kinds.items[kind].die;
+    if (die->level_count > 0)
+        draw(self, kind, 0, (outcomes){self->throw, EPCA_STRIP_BYTES, line_count});
+    if (die->is_mirrored)
+        self->kernel->generate(&self->generator,
+                               self->throw +(size_t)die->digits * EPCA_STRIP_BYTES, line_count);
+}

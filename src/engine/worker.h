@@ -1,0 +1,41 @@
+/* One thread's means of running circuits on a slice: a few lines that stay in the fastest cache. */
+#ifndef EPCA_ENGINE_WORKER_H
+#define EPCA_ENGINE_WORKER_H
+
+#include "domain/system.h"
+#include "engine/kernel.h"
+
+/* Strips are a line longer than a slice, which leaves room to round up and staggers the cache. */
+enum { EPCA_SLICE_LINES = 16, EPCA_STRIP_BYTES = (EPCA_SLICE_LINES + 1) * EPCA_LINE_BYTES };
+
+/* Outcomes drawn ahead for the ties of the level before. */
+typedef struct {
+    uint8_t *planes;
+    size_t cursor;
+} epca_pool;
+
+typedef struct {
+    epca_generator generator;
+    const epca_kernel *kernel;
+    const epca_system *system;
+    epca_pool (*pools)[EPCA_MAX_LEVELS]; /* by kind */
+    uint8_t *memory;
+    uint8_t *throw, *ties, *inputs; /* strips */
+    uint8_t **slots, **registers;   /* the registers are the last of the slots */
+} epca_worker;
+
+/* NULL when memory runs out. */
+epca_worker *epca_worker_new(const epca_system *system, const epca_kernel *kernel);
+void epca_worker_free(epca_worker *self);
+
+void epca_worker_seed(epca_worker *self, const epca_stream *stream);
+
+/* The program's slots, with its registers in place. Point the others, then run it. */
+static inline uint8_t **epca_worker_slots(epca_worker *self, const epca_program *program) {
+    return self->registers - program->inputs.count - program->output_count;
+}
+
+/* Throws a kind's die in every lane of some lines. Plane j of the result is strip j of `throw`. */
+void epca_worker_throw(epca_worker *self, size_t kind, size_t line_count);
+
+#endif

@@ -1,0 +1,208 @@
+#include "estimate/observable.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MOST_TABULATED_CASES = 4096, MOST_REMEMBERED = 1 << 16 };
+
+/* ---- Finding the parts ---- */
+
+static bool contains(const epca_formula *formula, bool (*test)(const epca_formula *)) {
+    for (unsigned i = 0; i < formula->operand_count; i++)
+        if (contains(formula->operands[i], test)) return true;
+    return test(formula);
+}
+
+static bool has_fault(const epca_diagrams *diagrams) {
+    return diagrams->faults.count > 0;
+}
+
+static epca_node evaluate_part(epca_pattern *pattern, const epca_formula *formula) {
+    if (!epca_formula_is_aggregate(formula)) return epca_scope_evaluate(&pattern->scope, formula);
+    epca_node root = epca_scope_evaluate(&pattern->scope, formula->operands[0]);
+    if (formula->kind != EPCA_ANY && formula->kind != EPCA_ALL) return root;
+    /* Counts the translates where it holds, for any, or where it fails, for all. */
+    return epca_diagrams_binary(&pattern->scope.diagrams,
+                                formula->kind == EPCA_ANY ? EPCA_UNEQUAL : EPCA_EQUAL, root,
+                                EPCA_ZERO);
+}
+
+/* A formula with many cases is not tabulated, nor is one with a fault that an outer `if` may guard.
+ */
+static epca_status try_part(epca_observable *self, const epca_formula *formula, bool *is_taken,
+                            epca_error *error) {
+    if (!EPCA_RESERVE(&self->parts, self->parts.count + 1)) return EPCA_NO_MEMORY(error);
+    bool is_aggregate = epca_formula_is_aggregate(formula),
+         is_needed = formula->kind != EPCA_OPERATION;
+    epca_pattern pattern;
+    epca_pattern_init(&pattern, self->model, self->problem,
+                      is_aggregate ? formula->operands[0] : formula, is_aggregate, error);
+    double cases = pow((double)self->problem->system.state_count, (double)pattern.cells.count);
+    if (is_needed || cases <= MOST_TABULATED_CASES) {
+        epca_node root = evaluate_part(&pattern, formula);
+        *is_taken = is_needed || !has_fault(&pattern.scope.diagrams);
+        if (*is_taken) {
+            epca_part *part = &self->parts.items[self->parts.count++];
+            part->formula = formula;
+            epca_total_init(&part->total, &pattern, root);
+        }
+    }
+    return epca_pattern_free(&pattern);
+}
+
+static epca_status find_parts(epca_observable *self, const epca_formula *formula,
+                              epca_error *error) {
+    bool has_aggregate = contains(formula, epca_formula_is_aggregate), is_taken = false;
+    if (!has_aggregate && !contains(formula, epca_is_cell)) return EPCA_OK;
+    if (formula->kind != EPCA_OPERATION || !has_aggregate)
+        EPCA_TRY(try_part(self, formula, &is_taken, error));
+    for (unsigned i = 0; !is_taken && i < formula->operand_count; i++)
+        EPCA_TRY(find_parts(self, formula->operands[i], error));
+    return EPCA_OK;
+}
+
+/* ---- Joining the parts ---- */
+
+static void part_value(const epca_part *part, int64_t total, mpq_ptr value) {
+    epca_formula_kind kind = part->formula->kind;
+    if (kind == EPCA_ANY || kind == EPCA_ALL) total = (total > 0) == (kind == EPCA_ANY);
+    epca_rational_set_int128(value, total);
+    if (kind == EPCA_MEAN)
+        mpz_set_d(mpq_denref(value), epca_bounds_volume(&part->total.translates));
+    mpq_canonicalize(value);
+    mpq_div(value, value, part->total.scale);
+}
+
+typedef struct {
+    const epca_observable *observable;
+    const int64_t *totals; /* by part; NULL for all that they could be */
+} joint;
+
+static epca_node joint_vocabulary(epca_scope *scope, const epca_formula *term,
+                                  epca_suggestion *suggestion) {
+    const joint *self = scope->context;
+    for (size_t i = 0; !suggestion && i < self->observable->parts.count; i++) {
+        const epca_part *part = &self->observable->parts.items[i];
+        if (part->formula != term) continue;
+        epca_number *value = &scope->diagrams.result;
+        part_value(part, self->totals ? self->totals[i] : part->total.least, value->low);
+        part_value(part, self->totals ? self->totals[i] : part->total.greatest, value->high);
+        if (mpq_cmp(value->low, value->high) > 0) mpq_swap(value->low, value->high);
+        return epca_diagrams_number(&scope->diagrams, value);
+    }
+    return EPCA_NONE;
+}
+
+static epca_node evaluate_joint(epca_scope *scope, joint *context, epca_error *error) {
+    const epca_observable *self = context->observable;
+    epca_scope_init(scope, self->model, self->formula->place, error);
+    scope->vocabulary = joint_vocabulary;
+    scope->context = context;
+    return epca_scope_evaluate(scope, self->formula);
+}
+
+static epca_status find_range(epca_observable *self, epca_error *error) {
+    epca_scope scope;
+    joint context = {self, NULL};
+    epca_node leaf = evaluate_joint(&scope, &context, error);
+    const epca_number *range =
+        scope.diagrams.status ? NULL : epca_node_number(&scope.diagrams, leaf);
+    self->least = range ? epca_rational_to_double(range->low) : -INFINITY;
+    self->greatest = range ? epca_rational_to_double(range->high) : INFINITY;
+    return epca_scope_free(&scope);
+}
+
+static epca_status join(const epca_observable *self, const int64_t *totals, double *value,
+                        epca_error *error) {
+    epca_scope scope;
+    joint context = {self, totals};
+    epca_node leaf = evaluate_joint(&scope, &context, error);
+    epca_diagrams *diagrams = &scope.diagrams;
+    if (!diagrams->status && epca_diagrams_report_fault(diagrams, leaf))
+        epca_error_append(error, " in a sample; guard against that with if(condition, a, b)");
+    if (!diagrams->status)
+        diagrams->status =
+            epca_check_observed(epca_node_number(diagrams, leaf), &diagrams->subject, error);
+    if (!diagrams->status) *value = epca_rational_to_double(epca_node_number(diagrams, leaf)->low);
+    return epca_scope_free(&scope);
+}
+
+epca_status epca_observable_init(epca_observable *self, const epca_model *model,
+                                 const epca_problem *problem, const char *text, epca_error *error) {
+    *self = (epca_observable){.model = model, .problem = problem};
+    enum { SUBJECT_SIZE = 128 };
+    char *subject = EPCA_ARENA_NEW(&self->arena, char, SUBJECT_SIZE);
+    if (!subject) return EPCA_NO_MEMORY(error);
+    snprintf(subject, SUBJECT_SIZE, "the observable '%.100s'", text);
+    EPCA_TRY(
+        epca_formula_parse(text, (epca_place){subject, 0}, &self->arena, &self->formula, error));
+    EPCA_TRY(find_parts(self, self->formula, error));
+    return find_range(self, error);
+}
+
+void epca_observable_free(epca_observable *self) {
+    for (size_t i = 0; i < self->parts.count; i++) epca_total_free(&self->parts.items[i].total);
+    free(self->parts.items);
+    epca_arena_free(&self->arena);
+}
+
+/* ---- Measuring ---- */
+
+static epca_status recall(const epca_observable *self, epca_observer *observer,
+                          const int64_t *totals, double *value, epca_error *error) {
+    if (observer->values.count == MOST_REMEMBERED) {
+        epca_interner_free(&observer->combinations);
+        observer->values.count = 0;
+    }
+    size_t size = self->parts.count * sizeof *totals;
+    uint32_t known = epca_interner_find(&observer->combinations, totals, size);
+    if (known != EPCA_NONE) {
+        *value = observer->values.items[known];
+        return EPCA_OK;
+    }
+    EPCA_TRY(join(self, totals, value, error));
+    bool kept = EPCA_RESERVE(&observer->values, observer->values.count + 1) &&
+                epca_interner_add(&observer->combinations, totals, size) != EPCA_NONE;
+    if (kept) observer->values.items[observer->values.count++] = *value;
+    return kept ? EPCA_OK : EPCA_NO_MEMORY(error);
+}
+
+/* An observable that is one table, sum or mean needs only a division. */
+static bool measure_directly(const epca_observable *self, const int64_t *totals, size_t count,
+                             double *values) {
+    epca_formula_kind kind = self->formula->kind;
+    if (self->parts.count != 1 || self->parts.items[0].formula != self->formula ||
+        kind == EPCA_ANY || kind == EPCA_ALL)
+        return false;
+    const epca_total *total = &self->parts.items[0].total;
+    double divisor =
+        mpq_get_d(total->scale) * (kind == EPCA_MEAN ? epca_bounds_volume(&total->translates) : 1);
+    for (size_t i = 0; i < count; i++) values[i] = (double)totals[i];
+    for (size_t i = 0; divisor != 1 && i < count; i++) values[i] /= divisor;
+    return true;
+}
+
+epca_status epca_observable_measure(const epca_observable *self, epca_observer *observer,
+                                    const uint8_t *samples, size_t count, double *values,
+                                    epca_error *error) {
+    size_t part_count = self->parts.count;
+    if (!EPCA_RESERVE(&observer->totals, part_count * (EPCA_TOTAL_BLOCK + 1) + 1))
+        return EPCA_NO_MEMORY(error);
+    int64_t *by_part = observer->totals.items, *own = by_part + part_count * EPCA_TOTAL_BLOCK;
+    for (size_t part = 0; part < part_count; part++)
+        epca_total_measure(&self->parts.items[part].total, samples, count,
+                           by_part + part * EPCA_TOTAL_BLOCK);
+    if (measure_directly(self, by_part, count, values)) return EPCA_OK;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t part = 0; part < part_count; part++)
+            own[part] = by_part[part * EPCA_TOTAL_BLOCK + i];
+        EPCA_TRY(recall(self, observer, own, &values[i], error));
+    }
+    return EPCA_OK;
+}
+
+void epca_observer_free(epca_observer *self) {
+    epca_interner_free(&self->combinations);
+    free(self->values.items);
+    free(self->totals.items);
+}

@@ -1,0 +1,198 @@
+#include "estimate/pattern.h"
+
+enum { MOST_CELLS = 4096 };
+
+static const char *const COORDINATES[] = {"i", "j", "k"};
+
+/* An index that differs from a coordinate by the same amount at all of these is a shift of it. */
+static const long TRIAL_COORDINATES[] = {-1000003, -1, 0, 1, 2, 1000033};
+
+bool epca_is_cell(const epca_formula *term) {
+    return term->kind == EPCA_CELL || (term->kind == EPCA_NAME && strcmp(term->text, "self") == 0);
+}
+
+static int first_axis(const epca_pattern *self) {
+    return EPCA_MAX_DIMENSION - self->problem->system.dimension;
+}
+
+/* ---- Coordinates ---- */
+
+static epca_node coordinate(epca_pattern *self, int axis) {
+    epca_diagrams *diagrams = &self->scope.diagrams;
+    size_t count = self->is_surveying ? EPCA_LENGTH(TRIAL_COORDINATES)
+                                      : (size_t)epca_bounds_side(&self->translates, axis);
+    epca_words values = {0};
+    for (size_t i = 0; i < count && !diagrams->status; i++) {
+        long value =
+            self->is_surveying ? TRIAL_COORDINATES[i] : self->translates.low.at[axis] + (long)i;
+        if (!EPCA_PUSH(&values, epca_diagrams_integer(diagrams, value)))
+            (void)EPCA_DIAGRAMS_FAIL(diagrams, EPCA_NO_MEMORY(diagrams->error));
+    }
+    epca_node node = diagrams->status
+                         ? EPCA_ZERO
+                         : epca_diagrams_branch(diagrams, (uint32_t)axis, values.items, count);
+    free(values.items);
+    return node;
+}
+
+/* The axis whose coordinate has this name, unless the model uses it; or else -1. */
+static int axis_named(const epca_pattern *self, const char *name) {
+    if (!self->is_translated || epca_model_check_new_name(self->scope.model, name, NULL, NULL))
+        return -1;
+    for (int axis = first_axis(self); axis < EPCA_MAX_DIMENSION; axis++)
+        if (strcmp(name, COORDINATES[axis - first_axis(self)]) == 0) return axis;
+    return -1;
+}
+
+/* ---- Cells ---- */
+
+static int64_t read_index(epca_pattern *self, const epca_formula *index, int axis) {
+    epca_diagrams *diagrams = &self->scope.diagrams;
+    bool was_surveying = self->is_surveying;
+    self->is_surveying = true;
+    epca_node node = epca_scope_evaluate(&self->scope, index);
+    bool moves = !diagrams->status && !epca_node_is_leaf(diagrams, node);
+    if (moves) node = epca_diagrams_binary(diagrams, EPCA_SUBTRACT, node, coordinate(self, axis));
+    self->is_surveying = was_surveying;
+    *(moves ? &self->has_moving_index : &self->has_fixed_index) = true;
+    const epca_number *number = diagrams->status ? NULL : epca_node_number(diagrams, node);
+    int64_t value = 0;
+    if (number && epca_number_to_integer(number, &value) && value >= -EPCA_MAX_COORDINATE &&
+        value <= EPCA_MAX_COORDINATE)
+        return value;
+    return EPCA_DIAGRAMS_REFUSE(
+        diagrams, &index->place,
+        "the index of a cell must be a whole number below 2^40, or the axis's own "
+        "coordinate plus one");
+}
+
+static int64_t read_listed_cell(epca_pattern *self, const epca_formula *term) {
+    epca_diagrams *diagrams = &self->scope.diagrams;
+    const epca_formula *name = term->operands[0];
+    if (self->is_translated)
+        return EPCA_DIAGRAMS_REFUSE(
+            diagrams, &term->place,
+            "listed cells have no translates; write mean(self) or sum(self == 1) "
+            "to range over all of them");
+    if (term->operand_count != 1 || name->operand_count > 0)
+        return EPCA_DIAGRAMS_REFUSE(diagrams, &term->place,
+                                    "write a listed cell as x[name] or x['name']");
+    uint32_t cell = epca_names_find(&self->scope.model->cell_names, name->text);
+    if (cell != EPCA_NONE || diagrams->status) return cell;
+    epca_names_explain_unknown(&self->scope.model->cell_names, "cell", name->text, &term->place,
+                               diagrams->error);
+    return EPCA_DIAGRAMS_FAIL(diagrams, EPCA_BAD_INPUT);
+}
+
+static epca_point read_cell(epca_pattern *self, const epca_formula *term) {
+    epca_diagrams *diagrams = &self->scope.diagrams;
+    const epca_system *system = &self->problem->system;
+    epca_point point = {{0}};
+    if (term->kind == EPCA_NAME) {
+        if (!self->is_translated)
+            (void)EPCA_DIAGRAMS_REFUSE(diagrams, &term->place,
+                                       "'self' is the cell that mean, sum, any or all is at");
+    } else if (system->shape == EPCA_ON_LIST) {
+        point.at[EPCA_LAST_AXIS] = read_listed_cell(self, term);
+    } else if ((int)term->operand_count != system->dimension) {
+        (void)EPCA_DIAGRAMS_REFUSE(diagrams, &term->place,
+                                   "the model has dimension %d, so write a cell as x[%.*s]",
+                                   system->dimension, 2 * system->dimension - 1, "0,0,0");
+    } else {
+        for (int axis = first_axis(self); axis < EPCA_MAX_DIMENSION; axis++)
+            point.at[axis] = read_index(self, term->operands[axis - first_axis(self)], axis);
+    }
+    return point;
+}
+
+static uint32_t variable_of(epca_pattern *self, const epca_formula *term) {
+    epca_diagrams *diagrams = &self->scope.diagrams;
+    epca_point point = read_cell(self, term);
+    uint32_t index = 0;
+    while (index < self->cells.count &&
+           memcmp(&self->cells.items[index], &point, sizeof point) != 0)
+        index++;
+    if (index == MOST_CELLS)
+        (void)EPCA_DIAGRAMS_REFUSE(diagrams, &term->place, "a formula may name %d cells at most",
+                                   MOST_CELLS);
+    if (index == self->cells.count && !EPCA_PUSH(&self->cells, point))
+        (void)EPCA_DIAGRAMS_FAIL(diagrams, EPCA_NO_MEMORY(diagrams->error));
+    return EPCA_FIRST_CELL_VARIABLE + index;
+}
+
+static epca_node pattern_vocabulary(epca_scope *scope, const epca_formula *term,
+                                    epca_suggestion *suggestion) {
+    epca_pattern *self = scope->context;
+    if (suggestion) return EPCA_NONE;
+    if (epca_formula_is_aggregate(term))
+        return EPCA_DIAGRAMS_REFUSE(&scope->diagrams, &term->place,
+                                    "%s() cannot stand inside an index or a mean, sum, any or all",
+                                    term->text);
+    if (epca_is_cell(term)) return epca_scope_state_variable(scope, variable_of(self, term));
+    int axis = term->kind == EPCA_NAME ? axis_named(self, term->text) : -1;
+    if (axis >= 0) return coordinate(self, axis);
+    if (term->kind == EPCA_NAME && strcmp(term->text, "x") == 0 &&
+        epca_model_check_new_name(scope->model, "x", NULL, NULL) == EPCA_OK)
+        return EPCA_DIAGRAMS_REFUSE(&scope->diagrams, &term->place,
+                                    "x needs an index, as in x[0] or mean(x[0])");
+    return EPCA_NONE;
+}
+
+static void survey(epca_pattern *self, const epca_formula *formula) {
+    if (self->scope.diagrams.status) return;
+    if (epca_is_cell(formula))
+        variable_of(self, formula);
+    else
+        for (unsigned i = 0; i < formula->operand_count; i++) survey(self, formula->operands[i]);
+}
+
+/* ---- Translates ---- */
+
+static void find_translates(epca_pattern *self, const epca_place *place) {
+    epca_diagrams *diagrams = &self->scope.diagrams;
+    const epca_problem *problem = self->problem;
+    if (problem->system.shape == EPCA_ON_LATTICE && !problem->has_own_window)
+        (void)EPCA_DIAGRAMS_REFUSE(
+            diagrams, place,
+            "on the infinite lattice, mean, sum, any and all need a --window to range over");
+    epca_bounds hull = {0};
+    if (self->cells.count > 0) hull.low = hull.high = self->cells.items[0];
+    for (size_t i = 0; i < self->cells.count; i++) epca_bounds_include(&hull, self->cells.items[i]);
+    self->translates = problem->bounds;
+    for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++) {
+        if (problem->system.shape == EPCA_ON_TORUS &&
+            epca_bounds_side(&problem->bounds, axis) ==
+                epca_bounds_side(&problem->system.cells, axis))
+            continue;
+        self->translates.low.at[axis] -= hull.low.at[axis];
+        self->translates.high.at[axis] -= hull.high.at[axis];
+        if (epca_bounds_side(&self->translates, axis) < 1)
+            (void)EPCA_DIAGRAMS_REFUSE(diagrams, place,
+                                       "no translate of these cells fits in the window");
+    }
+    if (self->has_fixed_index && self->has_moving_index)
+        (void)EPCA_DIAGRAMS_REFUSE(
+            diagrams, place,
+            "every cell inside mean, sum, any or all moves with the translate, so write "
+            "all the indices with coordinates, or none");
+}
+
+void epca_pattern_init(epca_pattern *self, const epca_model *model, const epca_problem *problem,
+                       const epca_formula *formula, bool is_translated, epca_error *error) {
+    *self = (epca_pattern){.problem = problem, .is_translated = is_translated};
+    epca_scope_init(&self->scope, model, formula->place, error);
+    self->scope.vocabulary = pattern_vocabulary;
+    self->scope.context = self;
+    survey(self, formula);
+    if (is_translated) find_translates(self, &formula->place);
+    for (size_t i = 0; !is_translated && i < self->cells.count; i++)
+        if (!epca_window_fits(&problem->system,
+                              &(epca_bounds){self->cells.items[i], self->cells.items[i]}))
+            (void)EPCA_DIAGRAMS_REFUSE(&self->scope.diagrams, &formula->place,
+                                       "a cell is outside the domain");
+}
+
+epca_status epca_pattern_free(epca_pattern *self) {
+    free(self->cells.items);
+    return epca_scope_free(&self->scope);
+}

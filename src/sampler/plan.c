@@ -1,0 +1,125 @@
+#include "sampler/plan.h"
+
+#include "engine/readout.h"
+#include "sampler/patience.h"
+#include "sampler/pilot.h"
+#include "sampler/read_once.h"
+
+#include <math.h>
+
+enum {
+    BOARD_BITS = 1 << 14,      /* two slices, so that a whole board stays in the fastest cache */
+    CONE_BITS = 1 << 16,       /* at its base; it shrinks from there */
+    BITS_PER_KIND = 1 << 10,   /* of listed cells, each of which takes whole lines */
+    ONE_LANE_CELLS = 1 << 13,  /* from here on, one sample fills the vectors */
+    ONE_TRIAL_CELLS = 1 << 15, /* from here on, a second trial costs more than it would save */
+    MOST_TRIALS = 256,
+    LEAST_CONE_DEPTH = 8,     /* for a cone to be worth trying inside a finite domain */
+    BLOCKS_WITHIN_LIMIT = 32, /* with fewer, read-once would meet --max-depth needlessly */
+    LEAST_ROUNDS = 12,        /* a read-once chunk wastes a few blocks at its ends */
+    MOST_ROUNDS = 256,
+    CHUNK_GROWTH = 16, /* the last chunk is about this small a part of a long job */
+    CHUNK_BYTES = 1 << 20,
+    CHUNK_WORK = 1 << 22 /* enough to outweigh handing a chunk between threads */
+};
+
+static size_t lanes_filling(const epca_system *system, double bits, double cells) {
+    return cells >= ONE_LANE_CELLS ? epca_lanes_for(system, 1)
+                                   : epca_lanes_for(system, (size_t)ceil(bits / cells));
+}
+
+static void size_chunks(epca_plan *self, const epca_problem *problem,
+                        const epca_findings *findings) {
+    size_t lanes = self->search.lanes,
+           fitting = CHUNK_BYTES / (lanes * epca_sample_stride(&problem->window));
+    double worth = CHUNK_WORK / (findings->sample_work * (double)lanes);
+    self->most_rounds = EPCA_MAX(EPCA_MIN(fitting, MOST_ROUNDS), 1);
+    self->least_rounds = self->reads_once ? LEAST_ROUNDS : (size_t)fmin(ceil(worth), MOST_ROUNDS);
+    self->least_rounds = EPCA_MIN(self->least_rounds, self->most_rounds);
+    if (!self->reads_once) self->most_rounds = self->least_rounds;
+}
+
+/* The greatest depth at which the window's cone is much smaller than the domain. */
+static uint64_t deepest_useful_cone(const epca_problem *problem) {
+    const epca_system *system = &problem->system;
+    if (system->shape == EPCA_ON_LIST) return 0;
+    uint64_t depth = 0;
+    for (uint64_t stride = (uint64_t)1 << 40; stride > 0; stride /= 2) {
+        if (!epca_cone_fits(&problem->cone, system, depth + stride)) continue;
+        epca_bounds base = epca_cone_bounds(&problem->cone, depth + stride);
+        if (system->shape == EPCA_ON_LATTICE ||
+            4 * epca_bounds_volume(&base) <= epca_bounds_volume(&system->cells))
+            depth += stride;
+    }
+    return depth;
+}
+
+static epca_status plan_on_cone(epca_plan *self, epca_runner *runner, uint64_t cone_depth) {
+    const epca_problem *problem = runner->problem;
+    bool is_infinite = problem->system.shape == EPCA_ON_LATTICE;
+    uint64_t reach = EPCA_MIN(cone_depth, problem->max_depth);
+    epca_findings findings = {0};
+    /* In a finite domain a cone is only a short cut, and one that hardly widens is no help. */
+    if (!is_infinite) reach = EPCA_MIN(reach, (uint64_t)epca_bounds_volume(&problem->system.cells));
+    epca_status status =
+        epca_pilot_cone(runner, reach, !is_infinite || !problem->has_own_limit, &findings);
+    if (status != EPCA_OK && !(is_infinite && findings.met_max_depth)) return status;
+    epca_bounds base = epca_cone_bounds(&problem->cone, findings.depth);
+    self->search = (epca_search){
+        .lanes = lanes_filling(&problem->system, CONE_BITS, epca_bounds_volume(&base)),
+        .first_depth = findings.depth,
+        .max_depth = is_infinite ? reach : problem->max_depth,
+        .cone_depth = cone_depth,
+        .may_stall = !problem->has_own_limit};
+    size_chunks(self, problem, &findings);
+    return EPCA_OK;
+}
+
+static epca_status plan_on_domain(epca_plan *self, epca_runner *runner) {
+    const epca_problem *problem = runner->problem;
+    const epca_system *system = &problem->system;
+    double cells = epca_bounds_volume(&system->cells);
+    size_t lanes =
+        lanes_filling(system, fmax(BOARD_BITS, BITS_PER_KIND * (double)system->kinds.count), cells);
+    size_t trials = epca_lanes_for(
+        system, cells < ONE_TRIAL_CELLS ? EPCA_MAX(EPCA_MIN(lanes, MOST_TRIALS), 8) : 1);
+    epca_findings findings = {0};
+    epca_status status = epca_pilot_domain(runner, trials, &findings);
+    if (status != EPCA_OK && !findings.met_max_depth) return status;
+    self->reads_once =
+        cells < ONE_LANE_CELLS && findings.depth <= problem->max_depth / BLOCKS_WITHIN_LIMIT;
+    /* Going backward, a miss costs three times a hit, so aim a little deep. */
+    self->search =
+        (epca_search){.lanes = lanes,
+                      .first_depth = findings.depth + (self->reads_once ? 0 : findings.depth / 4),
+                      .max_depth = problem->max_depth};
+    self->is_absorbed |= findings.is_absorbed;
+    size_chunks(self, problem, &findings);
+    return EPCA_OK;
+}
+
+epca_status epca_plan_init(epca_plan *self, epca_runner *runner) {
+    epca_problem *problem = runner->problem;
+    const epca_system *system = &problem->system;
+    *self = (epca_plan){.is_absorbed = epca_system_has_absorbing_state(system)};
+    if (epca_system_never_forgets(system)) return epca_give_up_at_once(system, &runner->error);
+    epca_cone_init(&problem->cone, system, &problem->window);
+    uint64_t cone_depth = deepest_useful_cone(problem);
+    if (system->shape == EPCA_ON_LATTICE) return plan_on_cone(self, runner, cone_depth);
+    if (cone_depth >= LEAST_CONE_DEPTH) {
+        epca_status status = plan_on_cone(self, runner, cone_depth);
+        if (status != EPCA_NO_ANSWER) return status;
+        EPCA_TRY(epca_runner_check_watch(runner));
+    }
+    return plan_on_domain(self, runner);
+}
+
+size_t epca_plan_chunk_size(const epca_plan *self, uint64_t first) {
+    uint64_t rounds = first / (CHUNK_GROWTH * self->search.lanes);
+    return self->search.lanes * EPCA_MAX(EPCA_MIN(rounds, self->most_rounds), self->least_rounds);
+}
+
+epca_status epca_plan_fill(const epca_plan *self, epca_runner *runner, epca_chunk *chunk) {
+    if (!self->reads_once) return epca_backward_fill(runner, &self->search, chunk);
+    return epca_read_once_fill(runner, self->search.lanes, self->search.first_depth, chunk);
+}

@@ -1,0 +1,65 @@
+#include "sampler/problem.h"
+
+#include "engine/team.h"
+
+#include <unistd.h>
+
+/* Counts stay exact in doubles. */
+#define MOST_SAMPLES ((uint64_t)1 << 53)
+#define MOST_DEPTH ((uint64_t)1 << 60)
+
+const char *epca_version(void) {
+    return EPCA_VERSION_TEXT;
+}
+
+static epca_status check_job(const epca_job *job, epca_error *error) {
+    if (job->samples == 0 || job->samples > MOST_SAMPLES)
+        return EPCA_REFUSE(error, "the number of samples must be from 1 to 2^53");
+    if (job->threads > EPCA_MAX_THREADS)
+        return EPCA_REFUSE(error, "a job may use %d threads at most", EPCA_MAX_THREADS);
+    if (!(job->max_seconds >= 0)) return EPCA_REFUSE(error, "the time limit must be positive");
+    if (job->method > EPCA_METHOD_ENVELOPE) return EPCA_REFUSE(error, "unknown method");
+    return EPCA_OK;
+}
+
+epca_status epca_problem_init(epca_problem *self, const epca_model *model, const epca_job *job,
+                              epca_error *error) {
+    unsigned cores = epca_usable_cores();
+    *self = (epca_problem){
+        .kernel = epca_kernel_choose(getenv("EPCA_ISA")),
+        .has_own_window = job->window.dimension != 0,
+        .samples = job->samples,
+        .seed = job->seed,
+        .max_depth = job->max_depth ? EPCA_MIN(job->max_depth, MOST_DEPTH) : MOST_DEPTH,
+        .threads = job->threads ? job->threads : EPCA_MIN(cores, EPCA_MAX_THREADS),
+        .has_own_limit = job->max_depth > 0 || job->max_seconds > 0,
+        .memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+    };
+    epca_watch_init(&self->watch, job);
+    if (!self->kernel) return EPCA_REFUSE(error, "EPCA_ISA must be portable, avx2 or avx512");
+    EPCA_TRY(check_job(job, error));
+    EPCA_TRY(epca_system_init(&self->system, model, &job->domain, error));
+    return epca_window_bounds(&self->system, &job->window, &self->bounds, error);
+}
+
+void epca_problem_free(epca_problem *self) {
+    epca_system_free(&self->system);
+    epca_window_free(&self->window);
+}
+
+epca_status epca_problem_want_bounds(epca_problem *self, epca_error *error) {
+    /* A sample is held once here and once by the caller, beside the bit planes. */
+    double cell_bytes = 2 + (double)self->system.state_count / 2, row_bytes = 8 * sizeof(epca_run);
+    EPCA_TRY(epca_problem_check_memory(self,
+                                       cell_bytes * epca_bounds_volume(&self->bounds) +
+                                           row_bytes * (double)epca_bounds_row_count(&self->bounds),
+                                       error));
+    return epca_window_add(&self->window, &self->bounds, error);
+}
+
+epca_status epca_problem_check_memory(const epca_problem *self, double bytes, epca_error *error) {
+    if (bytes <= self->memory) return EPCA_OK;
+    return EPCA_REFUSE(
+        error, "this job needs %.3g GiB of memory, past the limit of the machine's %.3g GiB",
+        bytes / 0x1p30, self->memory / 0x1p30);
+}

@@ -1,0 +1,34 @@
+/* A job, checked and compiled: what all its threads share. */
+#ifndef EPCA_SAMPLER_PROBLEM_H
+#define EPCA_SAMPLER_PROBLEM_H
+
+#include "domain/cone.h"
+#include "engine/kernel.h"
+#include "sampler/watch.h"
+
+typedef struct {
+    epca_system system;
+    epca_bounds bounds; /* the job's window, or its default */
+    bool has_own_window;
+    epca_window window; /* empty until the problem's user fills it */
+    epca_cone cone;
+    const epca_kernel *kernel;
+    uint64_t samples, seed, max_depth;
+    unsigned threads;
+    bool has_own_limit; /* the user's limit replaces the default one on work */
+    double memory;      /* of the machine, in bytes */
+    epca_watch watch;
+} epca_problem;
+
+/* Free the problem whatever the status. */
+epca_status epca_problem_init(epca_problem *self, const epca_model *model, const epca_job *job,
+                              epca_error *error);
+void epca_problem_free(epca_problem *self);
+
+/* Adds `bounds` to the window. */
+epca_status epca_problem_want_bounds(epca_problem *self, epca_error *error);
+
+/* Refuses what the machine cannot hold. */
+epca_status epca_problem_check_memory(const epca_problem *self, double bytes, epca_error *error);
+
+#endif

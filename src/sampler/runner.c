@@ -1,0 +1,33 @@
+#include "sampler/runner.h"
+
+#define WORK_BETWEEN_CHECKS 0x1p20
+
+epca_status epca_runner_init(epca_runner *self, epca_problem *problem, bool is_caller) {
+    *self = (epca_runner){.problem = problem, .is_caller = is_caller};
+    return epca_engine_init(&self->engine, &problem->system, problem->kernel,
+                            is_caller ? problem->threads : 1, &self->error);
+}
+
+void epca_runner_seed(epca_runner *self, epca_purpose purpose, uint64_t first_sample,
+                      uint64_t epoch) {
+    epca_engine_seed(&self->engine, (epca_stream){.seed = self->problem->seed,
+                                                  .purpose = purpose,
+                                                  .first_sample = first_sample,
+                                                  .epoch = epoch});
+}
+
+epca_status epca_runner_check_watch(epca_runner *self) {
+    self->checked_work = self->work;
+    if (self->is_caller) epca_watch_tick(&self->problem->watch);
+    return epca_watch_check(&self->problem->watch, &self->error);
+}
+
+epca_status epca_runner_advance(epca_runner *self, epca_board *board, uint64_t steps) {
+    for (; steps > 0; steps--) {
+        EPCA_TRY(epca_engine_step(&self->engine, board, &self->error));
+        self->work += board->step_work;
+        if (self->work - self->checked_work > WORK_BETWEEN_CHECKS)
+            EPCA_TRY(epca_runner_check_watch(self));
+    }
+    return EPCA_OK;
+}
