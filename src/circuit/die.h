@@ -15,7 +15,7 @@
 #include "circuit/logic.h"
 #include "coupling/layout.h"
 
-enum { EPCA_MAX_LEVELS = 4 };
+enum { EPCA_MAX_LEVELS = 6 };
 
 /* The program's inputs are random. Its outputs are the digits of the outcome, which are zero on a
  * tie, and then the ties, if there can be any. */

@@ -103,10 +103,10 @@ static bool add_pieces(exporter *self, const epca_segments *segments) {
     return true;
 }
 
-static bool couple_laws(exporter *self) {
+static bool couple_laws(exporter *self, epca_layout layout) {
     epca_coupling *coupling = self->coupling;
     epca_segments segments = {0};
-    bool coupled = epca_lay_out(self->masses.items, self->law_decisions.count,
+    bool coupled = epca_lay_out(layout, self->masses.items, self->law_decisions.count,
                                 coupling->state_count, &segments) &&
                    find_outcomes(coupling, &segments) && add_pieces(self, &segments);
     for (size_t i = coupling->weights.count; i-- > 1;)
@@ -115,7 +115,8 @@ static bool couple_laws(exporter *self) {
     return coupled;
 }
 
-epca_status epca_coupling_init(epca_coupling *self, const epca_rule *rule, epca_error *error) {
+epca_status epca_coupling_init(epca_coupling *self, const epca_rule *rule, epca_layout layout,
+                               epca_error *error) {
     const epca_diagrams *diagrams = &rule->scope.diagrams;
     *self = (epca_coupling){.state_count = (uint32_t)epca_model_state_count(rule->scope.model),
                             .single_count = (uint32_t)rule->single_count,
@@ -132,7 +133,7 @@ epca_status epca_coupling_init(epca_coupling *self, const epca_rule *rule, epca_
                                 "the rule has %zu distinct laws; with %u states the limit is %u",
                                 export.law_decisions.count, self->state_count,
                                 MOST_ENTRIES / self->state_count);
-    else if (!listed || !couple_laws(&export))
+    else if (!listed || !couple_laws(&export, layout))
         status = EPCA_NO_MEMORY(error);
     mpq_clear(export.scale);
     free(export.decision_of);

@@ -28,7 +28,8 @@ typedef struct {
 } epca_coupling;
 
 /* Free the coupling whatever the status. */
-epca_status epca_coupling_init(epca_coupling *self, const epca_rule *rule, epca_error *error);
+epca_status epca_coupling_init(epca_coupling *self, const epca_rule *rule, epca_layout layout,
+                               epca_error *error);
 void epca_coupling_free(epca_coupling *self);
 
 static inline size_t epca_coupling_input_count(const epca_coupling *self) {

@@ -11,14 +11,14 @@ typedef struct {
     epca_segments *segments;
     size_t *newest; /* each law's last segment, plus one */
     size_t leads[EPCA_MAX_STATES];
-} layout;
+} laying;
 
-static epca_weight filled(const layout *self, size_t law) {
+static epca_weight filled(const laying *self, size_t law) {
     return self->newest[law] ? self->segments->items[self->newest[law] - 1].end : 0;
 }
 
 /* Every law gives this state for as long as it can, up to `limit`. */
-static bool lay_state(layout *self, uint32_t state, epca_weight limit) {
+static bool lay_state(laying *self, uint32_t state, epca_weight limit) {
     for (uint32_t law = 0; law < self->law_count; law++) {
         epca_weight *mass = &self->masses[law * self->state_count + state];
         epca_weight start = filled(self, law), length = EPCA_MIN(*mass, limit - start);
@@ -34,7 +34,7 @@ static bool lay_state(layout *self, uint32_t state, epca_weight limit) {
     return true;
 }
 
-static bool lay_shared_mass(layout *self) {
+static bool lay_shared_mass(laying *self) {
     for (uint32_t state = 0; state < self->state_count; state++) {
         epca_weight shared = EPCA_CERTAIN;
         for (size_t law = 0; law < self->law_count; law++)
@@ -47,7 +47,7 @@ static bool lay_shared_mass(layout *self) {
 /* The state that would fill most of the round; then the most plentiful, which spares scarce mass
  * for rounds where others can join it; then the one that has led least. The state count if the
  * round is full. */
-static uint32_t most_wanted_state(const layout *self, epca_weight limit) {
+static uint32_t most_wanted_state(const laying *self, epca_weight limit) {
     enum { DROPPED_BITS = 32 }; /* leaves room to add, and ignores rounding */
     epca_weight cover[EPCA_MAX_STATES] = {0}, supply[EPCA_MAX_STATES] = {0};
     bool is_useful[EPCA_MAX_STATES] = {false};
@@ -75,7 +75,7 @@ static uint32_t most_wanted_state(const layout *self, epca_weight limit) {
     return best;
 }
 
-static bool lay_rounds(layout *self) {
+static bool lay_rounds(laying *self) {
     size_t rounds = EPCA_MIN(ROUNDS_PER_STATE * self->state_count,
                              1 + MOST_ROUNDS_TIMES_LAWS / self->law_count);
     for (; rounds > 0; rounds--) {
@@ -94,12 +94,14 @@ static int by_law_then_end(const void *left, const void *right) {
     return (a->end > b->end) - (a->end < b->end);
 }
 
-bool epca_lay_out(epca_weight *masses, size_t law_count, size_t state_count,
+bool epca_lay_out(epca_layout layout, epca_weight *masses, size_t law_count, size_t state_count,
                   epca_segments *segments) {
-    layout self = {masses, law_count, state_count, segments, EPCA_NEW(size_t, law_count), {0}};
-    bool laid = self.newest && (state_count == 2 ? lay_state(&self, 0, EPCA_CERTAIN) &&
-                                                       lay_state(&self, 1, EPCA_CERTAIN)
-                                                 : lay_shared_mass(&self) && lay_rounds(&self));
+    laying self = {masses, law_count, state_count, segments, EPCA_NEW(size_t, law_count), {0}};
+    bool laid = self.newest;
+    if (laid && state_count > 2)
+        laid = lay_shared_mass(&self) && (layout == EPCA_ORDERED || lay_rounds(&self));
+    for (uint32_t state = 0; laid && state < state_count; state++)
+        laid = lay_state(&self, state, EPCA_CERTAIN);
     if (laid) qsort(segments->items, segments->count, sizeof *segments->items, by_law_then_end);
     free(self.newest);
     return laid;

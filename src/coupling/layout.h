@@ -2,8 +2,7 @@
  *
  * Two states go in order, which is the paper's equation (4) and leaves the least chance of `?` for
  * every set of laws. More states have no such best layout. There the mass that all laws share comes
- * first. The remainder is cut into rounds, and in each the laws gather, greedily, on as few states
- * as they can, so that subsets of the laws agree often too.
+ * first, and the remainder can be laid in two ways, each far better than the other on some rules.
  */
 #ifndef EPCA_COUPLING_LAYOUT_H
 #define EPCA_COUPLING_LAYOUT_H
@@ -15,6 +14,14 @@
 typedef epca_uint128 epca_weight;
 #define EPCA_CERTAIN ((epca_weight)1 << 120)
 
+typedef enum {
+    /* In rounds, in each of which the laws gather, greedily, on as few states as they can. Subsets
+     * of the laws then agree often, however the states are listed. */
+    EPCA_GATHERED,
+    /* In the order of the states, which keeps whatever monotonicity the rule has. */
+    EPCA_ORDERED
+} epca_layout;
+
 /* A law gives `state` from the end of its previous segment up to `end`. */
 typedef struct {
     epca_weight end;
@@ -25,7 +32,7 @@ typedef EPCA_ARRAY(epca_segment) epca_segments;
 
 /* Uses up `masses`, which holds a row for each law. The segments come sorted by law, then by end.
  * False when memory runs out. */
-bool epca_lay_out(epca_weight *masses, size_t law_count, size_t state_count,
+bool epca_lay_out(epca_layout layout, epca_weight *masses, size_t law_count, size_t state_count,
                   epca_segments *segments);
 
 #endif

@@ -29,7 +29,7 @@ static epca_status add_rule(epca_system *self, const epca_rule *rule, epca_inter
                             epca_kind **kind, epca_error *error) {
     if (!EPCA_PUSH(&self->kinds, (epca_kind){0})) return EPCA_NO_MEMORY(error);
     uint32_t newest = (uint32_t)self->kinds.count - 1, index = newest;
-    EPCA_TRY(epca_coupling_init(&self->kinds.items[newest].coupling, rule, error));
+    EPCA_TRY(epca_coupling_init(&self->kinds.items[newest].coupling, rule, self->layout, error));
     if (known) {
         uint32_t identity = epca_coupling_identify(&self->kinds.items[newest].coupling, known);
         if (identity == EPCA_NONE) return EPCA_NO_MEMORY(error);
@@ -126,9 +126,10 @@ static bool find_dependence(epca_system *self) {
 }
 
 epca_status epca_system_init(epca_system *self, const epca_model *model, const epca_domain *domain,
-                             epca_error *error) {
-    *self =
-        (epca_system){.dimension = model->dimension, .state_count = epca_model_state_count(model)};
+                             epca_layout layout, epca_error *error) {
+    *self = (epca_system){.dimension = model->dimension,
+                          .state_count = epca_model_state_count(model),
+                          .layout = layout};
     if (domain->kind > EPCA_BOX) return EPCA_REFUSE(error, "unknown kind of domain");
     if (domain->boundary && domain->kind != EPCA_BOX)
         return EPCA_REFUSE(error, "only a box has a boundary");

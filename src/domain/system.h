@@ -24,6 +24,7 @@ typedef struct {
     epca_shape shape;
     int dimension;
     size_t state_count;
+    epca_layout layout;
     epca_bounds cells;  /* of a finite domain */
     epca_bounds padded; /* with the boundary, or with the copies that wrap a torus */
     EPCA_ARRAY(epca_kind) kinds;
@@ -33,7 +34,7 @@ typedef struct {
 
 /* Free the system whatever the status. */
 epca_status epca_system_init(epca_system *self, const epca_model *model, const epca_domain *domain,
-                             epca_error *error);
+                             epca_layout layout, epca_error *error);
 void epca_system_free(epca_system *self);
 
 /* Whether the envelope can never leave the wholly unknown configuration. */

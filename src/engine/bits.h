@@ -41,6 +41,12 @@ static inline uint64_t epca_peek(const uint8_t *bits, size_t position) {
     return epca_load_word(bits + position / 8) >> position % 8;
 }
 
+static inline void epca_poke(uint8_t *bits, size_t position, uint64_t value, size_t count) {
+    uint64_t mask = epca_low_bits(count) << position % 8,
+             word = epca_load_word(bits + position / 8);
+    epca_store_word(bits + position / 8, (word & ~mask) | (value << position % 8 & mask));
+}
+
 /* The two ranges must not overlap. */
 static inline void epca_copy_bits(uint8_t *to, size_t at, const uint8_t *from, size_t start,
                                   size_t count) {
@@ -48,13 +54,14 @@ static inline void epca_copy_bits(uint8_t *to, size_t at, const uint8_t *from, s
         memcpy(to + at / 8, from + start / 8, count / 8);
         return;
     }
-    for (size_t done = 0; done < count; done += EPCA_PEEK_BITS) {
-        uint8_t *target = to + (at + done) / 8;
-        uint64_t mask = epca_low_bits(EPCA_MIN(count - done, (size_t)EPCA_PEEK_BITS)) << at % 8;
-        uint64_t value = epca_peek(from, start + done) << at % 8;
-        epca_store_word(target, (epca_load_word(target) & ~mask) | (value & mask));
-    }
+    for (size_t done = 0; done < count; done += EPCA_PEEK_BITS)
+        epca_poke(to, at + done, epca_peek(from, start + done),
+                  EPCA_MIN(count - done, (size_t)EPCA_PEEK_BITS));
 }
+
+/* Copies `count` bits within a string, `times` times, each `stride` bits further on. */
+void epca_copy_strided(uint8_t *bits, size_t at, size_t start, size_t count, size_t stride,
+                       size_t times);
 
 /* Lines aligned to the cache and not cleared, to be freed; or NULL. */
 uint8_t *epca_allocate_lines(size_t count);

@@ -10,6 +10,11 @@ enum {
     GUARD_LINES = 2    /* around a plane, for the neighbours of cells that only pad a line */
 };
 
+size_t epca_lanes_for(const epca_system *system, size_t samples) {
+    size_t lanes = (size_t)1 << epca_digits_for(EPCA_MIN(samples, (size_t)EPCA_MAX_LANES));
+    return lanes == 1 && system->shape != EPCA_ON_LIST ? 1 : EPCA_MAX(lanes, 8);
+}
+
 static epca_bounds frame_of(const epca_board_spec *spec) {
     return spec->cone ? epca_cone_bounds(spec->cone, spec->depth) : spec->system->padded;
 }

@@ -28,7 +28,7 @@ typedef struct {
     const epca_system *system;
     const epca_cone *cone; /* NULL for the whole domain */
     uint64_t depth;        /* of a cone */
-    size_t lanes;          /* a power of two; for listed cells, at least 8 */
+    size_t lanes;          /* from epca_lanes_for */
     epca_tracking tracking;
 } epca_board_spec;
 
@@ -46,6 +46,9 @@ typedef struct {
     size_t boundary_lines;
     uint8_t *boundary_planes;
 } epca_board;
+
+/* The number of lanes that holds this many samples: 1, or a power of two from 8 on. */
+size_t epca_lanes_for(const epca_system *system, size_t samples);
 
 /* The memory that a board would take. */
 double epca_board_bytes(const epca_board_spec *spec);

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 /* A tile outweighs its seeding, and a few of them outweigh waking the team. */
-enum { TILE_SLICES = 128, SHARED_TILES = 4 };
+enum { TILE_SLICES = 64, SHARED_TILES = 4 };
 
 epca_status epca_engine_init(epca_engine *self, const epca_system *system,
                              const epca_kernel *kernel, unsigned threads, epca_error *error) {

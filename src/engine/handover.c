@@ -5,23 +5,26 @@
 typedef struct {
     const epca_board *from;
     epca_board *to;
-    const uint16_t *lanes;
-    size_t count;
+    epca_lane_map lanes;
 } handover;
 
 static void move_cells(const handover *self, size_t source, size_t target, size_t length) {
-    size_t narrow = self->from->spec.lanes, wide = self->to->spec.lanes;
+    size_t from_lanes = self->from->spec.lanes, to_lanes = self->to->spec.lanes;
+    const epca_lane_map *map = &self->lanes;
     for (size_t plane = 0; plane < self->to->plane_count; plane++) {
         const uint8_t *from = epca_board_plane(self->from, plane);
         uint8_t *to = epca_board_plane(self->to, plane);
-        if (self->count == wide) {
-            epca_copy_bits(to, target * wide, from, source * wide, length * wide);
+        if (map->count == from_lanes && map->count == to_lanes) {
+            epca_copy_bits(to, target * to_lanes, from, source * from_lanes, length * to_lanes);
             continue;
         }
-        for (size_t i = 0; i < self->count; i++)
-            for (size_t cell = 0, lane = self->lanes[i]; cell < length; cell++)
-                epca_put_bit(to, (target + cell) * wide + lane,
-                             epca_bit(from, (source + cell) * narrow + i));
+        for (size_t i = 0; i < map->count; i++) {
+            size_t read = source * from_lanes + (map->from ? map->from[i] : i);
+            size_t written = target * to_lanes + (map->to ? map->to[i] : i);
+            for (size_t cell = 0; cell < length; cell++)
+                epca_put_bit(to, written + cell * to_lanes,
+                             epca_bit(from, read + cell * from_lanes));
+        }
     }
 }
 
@@ -36,8 +39,8 @@ static void move_run(const handover *self, epca_run run) {
     }
 }
 
-void epca_hand_over(const epca_board *from, epca_board *to, const uint16_t *lanes, size_t count) {
-    handover self = {from, to, lanes, count};
+void epca_hand_over(const epca_board *from, epca_board *to, epca_lane_map lanes) {
+    handover self = {from, to, lanes};
     if (to->spec.cone) {
         for (size_t i = 0; i < to->rows.count; i++)
             move_run(&self, (epca_run){to->rows.items[i].start, to->rows.items[i].length});

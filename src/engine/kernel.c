@@ -140,30 +140,94 @@ static void shift(uint8_t *to, const uint8_t *from, unsigned by, size_t line_cou
         store(to + i, load(from + i) >> by | load(from + i + 1) << (8 - by));
 }
 
-/* Spreads the low bits of `bits` over the set bits of `mask`, and counts those. */
-INLINE uint64_t spread(uint64_t bits, uint64_t mask, size_t *count) {
-#ifdef __BMI2__
-    *count += (size_t)__builtin_popcountll(mask);
-    return _pdep_u64(bits, mask);
+/* Each word's ties take the next bits of the pool, in order. One peek serves 57 ties or more. A
+ * word has more with chance below 2^-140, which is far finer than the weights themselves. */
+#ifdef __AVX2__
+INLINE size_t deposit_line(epca_planes to, const uint8_t *ties, epca_planes pool, size_t at,
+                           unsigned digits) {
+#pragma GCC unroll 8
+    for (int byte = 0; byte < EPCA_LINE_BYTES; byte += 8) {
+        uint64_t tied = epca_load_word(ties + byte);
+        for (unsigned digit = 0; digit < digits; digit++) {
+            uint8_t *target = to.first + digit * to.stride + byte;
+            uint64_t settled = _pdep_u64(epca_peek(pool.first + digit * pool.stride, at), tied);
+            epca_store_word(target, epca_load_word(target) | settled);
+        }
+        at += (size_t)__builtin_popcountll(tied);
+    }
+    return at;
+}
 #else
-    uint64_t result = 0;
-    for (; mask; mask &= mask - 1, bits >>= 1, ++*count) result |= mask & -mask & -(bits & 1);
-    return result;
-#endif
+INLINE vector count_bits(vector bits) {
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    bits = (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f;
+    for (int by = 8; by < 64; by *= 2) bits += bits >> by;
+    return bits & 127;
 }
 
-/* One peek serves 57 ties or more. A word has more with chance below 2^-140, which is far finer
- * than the weights themselves. */
-static size_t deposit(uint8_t *plane, const uint8_t *ties, size_t word_count, const uint8_t *pool,
-                      size_t *cursor, size_t last_cursor) {
-    size_t at = *cursor, word = 0;
-#pragma GCC unroll 4
-    for (; word < word_count && at <= last_cursor; word++) {
-        uint64_t settled = spread(epca_peek(pool, at), epca_load_word(ties + 8 * word), &at);
-        epca_store_word(plane + 8 * word, epca_load_word(plane + 8 * word) | settled);
+enum { LINE_VECTORS = EPCA_LINE_BYTES / VECTOR_BYTES };
+
+/* Spreads the low bits of each word over its ties. The vectors go in step, to hide their latency.
+ */
+INLINE void spread(uint8_t *target, const uint8_t *ties, vector *bits) {
+    vector masks[LINE_VECTORS], results[LINE_VECTORS], left;
+    for (size_t i = 0; i < LINE_VECTORS; i++)
+        masks[i] = load(ties + i * VECTOR_BYTES), results[i] = load(target + i * VECTOR_BYTES);
+    int rounds = 13; /* few words have more ties, so the outer branch is predictable */
+    do {
+#pragma GCC unroll 1
+        for (; rounds > 0; rounds--) {
+            for (size_t i = 0; i < LINE_VECTORS; i++) {
+                results[i] |= masks[i] & ~(masks[i] - (bits[i] & 1));
+                masks[i] &= masks[i] - 1;
+                bits[i] >>= 1;
+            }
+        }
+        rounds = 3;
+        left = masks[0] | masks[1] | masks[2] | masks[3];
+    } while (left[0] | left[1]);
+    memcpy(target, results, sizeof results);
+}
+
+INLINE size_t deposit_line(epca_planes to, const uint8_t *ties, epca_planes pool, size_t at,
+                           unsigned digits) {
+    size_t starts[EPCA_LINE_WORDS];
+    for (size_t i = 0; i < LINE_VECTORS; i++) {
+        vector counts = count_bits(load(ties + i * VECTOR_BYTES));
+        starts[2 * i] = at;
+        starts[2 * i + 1] = at + counts[0];
+        at += counts[0] + counts[1];
     }
+    for (unsigned digit = 0; digit < digits; digit++) {
+        const uint8_t *from = pool.first + digit * pool.stride;
+        vector bits[LINE_VECTORS];
+        for (size_t i = 0; i < LINE_VECTORS; i++)
+            bits[i] = (vector){epca_peek(from, starts[2 * i]), epca_peek(from, starts[2 * i + 1])};
+        spread(to.first + digit * to.stride, ties, bits);
+    }
+    return at;
+}
+#endif
+
+INLINE size_t deposit_digits(epca_planes to, const uint8_t *ties, epca_planes pool, size_t *cursor,
+                             unsigned digits) {
+    size_t at = *cursor, last_cursor = (pool.line_count - 1) * EPCA_LINE_BITS, line = 0;
+    for (; line < to.line_count && at <= last_cursor; line++, to.first += EPCA_LINE_BYTES)
+        at = deposit_line(to, ties + line * EPCA_LINE_BYTES, pool, at, digits);
     *cursor = at;
-    return word;
+    return line;
+}
+
+static size_t deposit(epca_planes to, const uint8_t *ties, epca_planes pool, size_t *cursor,
+                      unsigned digits) {
+    switch (digits) { /* constant counts unroll */
+    case 1: return deposit_digits(to, ties, pool, cursor, 1);
+    case 2: return deposit_digits(to, ties, pool, cursor, 2);
+    case 3: return deposit_digits(to, ties, pool, cursor, 3);
+    case 4: return deposit_digits(to, ties, pool, cursor, 4);
+    default: return deposit_digits(to, ties, pool, cursor, digits);
+    }
 }
 
 #define DEFINE_KERNEL(name)                                                                        \

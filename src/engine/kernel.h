@@ -6,6 +6,12 @@
 #include "engine/bits.h"
 #include "engine/random.h"
 
+/* Planes that lie `stride` bytes apart. */
+typedef struct {
+    uint8_t *first;
+    size_t stride, line_count;
+} epca_planes;
+
 typedef struct {
     const char *name;
 
@@ -18,10 +24,10 @@ typedef struct {
     /* Copies lines that start `shift` bits, from 1 to 7, into `from`. */
     void (*shift)(uint8_t *to, const uint8_t *from, unsigned shift, size_t line_count);
 
-    /* Gives each tied lane the next bit of the pool. Stops at a word for which the cursor is past
-     * `last_cursor`, and returns the number of words done. */
-    size_t (*deposit)(uint8_t *plane, const uint8_t *ties, size_t word_count, const uint8_t *pool,
-                      size_t *cursor, size_t last_cursor);
+    /* Gives each tied lane the digits of the pool's next outcome. Stops when the pool has less than
+     * a line left, and returns the number of lines done. */
+    size_t (*deposit)(epca_planes to, const uint8_t *ties, epca_planes pool, size_t *cursor,
+                      unsigned digits);
 } epca_kernel;
 
 extern const epca_kernel epca_kernel_portable, epca_kernel_avx2, epca_kernel_avx512;

@@ -85,11 +85,8 @@ void epca_wrap_torus(epca_board *board) {
         unit = before + period + after;
         for (size_t plane = 0; plane < board->plane_count; plane++) {
             uint8_t *bits = epca_board_plane(board, plane);
-            /* One side at a time, so that no copy waits on the store just before it. */
-            for (size_t start = 0; before && start < total; start += unit)
-                epca_copy_bits(bits, start, bits, start + period, before);
-            for (size_t start = before; after && start < total; start += unit)
-                epca_copy_bits(bits, start + period, bits, start, after);
+            epca_copy_strided(bits, 0, period, before, unit, total / unit);
+            epca_copy_strided(bits, before + period, before, after, unit, total / unit);
         }
     }
 }

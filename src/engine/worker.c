@@ -1,7 +1,7 @@
 #include "engine/worker.h"
 
 /* Deep levels are seldom needed, so they draw less ahead. */
-static const size_t POOL_LINES[EPCA_MAX_LEVELS] = {0, EPCA_SLICE_LINES, 8, 2};
+static const size_t POOL_LINES[EPCA_MAX_LEVELS] = {0, 24, 12, 4, 2, 2};
 
 static size_t pool_plane_bytes(size_t level) {
     return (POOL_LINES[level] + 1) * EPCA_LINE_BYTES;
@@ -13,10 +13,10 @@ typedef struct {
     size_t inputs, outputs, registers, throw_planes, pool_bytes;
 } needs;
 
-static void allow_for(needs *self, const epca_program *program, size_t inputs) {
-    self->inputs = EPCA_MAX(self->inputs, inputs);
+static void allow_for(needs *self, const epca_program *program, size_t spare_registers) {
+    self->inputs = EPCA_MAX(self->inputs, program->inputs.count);
     self->outputs = EPCA_MAX(self->outputs, program->output_count);
-    self->registers = EPCA_MAX(self->registers, program->register_count);
+    self->registers = EPCA_MAX(self->registers, program->register_count + spare_registers);
 }
 
 static needs needs_of(const epca_system *system) {
@@ -24,10 +24,10 @@ static needs needs_of(const epca_system *system) {
     for (size_t i = 0; i < system->kinds.count; i++) {
         const epca_kind *kind = &system->kinds.items[i];
         for (int tracking = 0; tracking < EPCA_TRACKING_COUNT; tracking++)
-            allow_for(&all, &kind->updates[tracking], kind->updates[tracking].inputs.count);
+            allow_for(&all, &kind->updates[tracking], 0);
         for (size_t level = 0; level < kind->die.level_count; level++) {
             const epca_program *program = &kind->die.levels[level].program;
-            allow_for(&all, program, program->inputs.count);
+            allow_for(&all, program, program->inputs.count + 1); /* for its random lines */
             if (level > 0) all.pool_bytes += kind->die.digits * pool_plane_bytes(level);
         }
         all.throw_planes = EPCA_MAX(all.throw_planes, epca_die_plane_count(&kind->die));
@@ -96,12 +96,6 @@ void epca_worker_seed(epca_worker *self, const epca_stream *stream) {
 
 /* ---- Throws ---- */
 
-/* The digits of outcomes, as planes `stride` bytes apart. */
-typedef struct {
-    uint8_t *planes;
-    size_t stride, line_count;
-} outcomes;
-
 static size_t outcome_at(const epca_die *die, epca_weight point) {
     size_t low = 0, high = die->drawn_count - 1;
     while (low < high) {
@@ -115,7 +109,7 @@ static size_t outcome_at(const epca_die *die, epca_weight point) {
 }
 
 static void settle_one_by_one(epca_worker *self, const epca_die *die, const uint8_t *ties,
-                              outcomes out) {
+                              epca_planes out) {
     epca_weight total = die->last_ends[die->drawn_count - 1], mask = 1, points[8];
     while (mask < total) mask = 2 * mask + 1;
     size_t unused = 0;
@@ -130,47 +124,42 @@ static void settle_one_by_one(epca_worker *self, const epca_die *die, const uint
             size_t outcome = outcome_at(die, point),
                    lane = 64 * word + (size_t)__builtin_ctzll(tied);
             for (unsigned digit = 0; digit < die->digits; digit++)
-                epca_put_bit(out.planes + digit * out.stride, lane, outcome >> digit & 1);
+                epca_put_bit(out.first + digit * out.stride, lane, outcome >> digit & 1);
             tied &= tied - 1;
         }
     }
 }
 
-static void draw(epca_worker *self, size_t kind, size_t level, outcomes out);
+static void draw(epca_worker *self, size_t kind, size_t level, epca_planes out);
 
 static void settle_from_pool(epca_worker *self, size_t kind, size_t level, const uint8_t *ties,
-                             outcomes out) {
+                             epca_planes out) {
     const epca_die *die = &self->system->kinds.items[kind].die;
     epca_pool *pool = &self->pools[kind][level];
-    outcomes ahead = {pool->planes, pool_plane_bytes(level), POOL_LINES[level]};
-    size_t last_cursor = ahead.line_count * EPCA_LINE_BITS - 64,
-           words = out.line_count * EPCA_LINE_WORDS;
-    for (size_t done = 0, step = 0; done < words; done += step) {
-        if (pool->cursor > last_cursor) {
-            draw(self, kind, level, ahead);
-            pool->cursor = 0;
-        }
-        size_t start = pool->cursor;
-        for (unsigned digit = 0; digit < die->digits; digit++) {
-            pool->cursor = start;
-            step = self->kernel->deposit(
-                out.planes + digit * out.stride + 8 * done, ties + 8 * done, words - done,
-                ahead.planes + digit * ahead.stride, &pool->cursor, last_cursor);
-        }
+    epca_planes ahead = {pool->planes, pool_plane_bytes(level), POOL_LINES[level]};
+    for (;;) {
+        size_t done = self->kernel->deposit(out, ties, ahead, &pool->cursor, die->digits);
+        if (done == out.line_count) return;
+        out.first += done * EPCA_LINE_BYTES;
+        out.line_count -= done;
+        ties += done * EPCA_LINE_BYTES;
+        draw(self, kind, level, ahead);
+        pool->cursor = 0;
     }
 }
 
-static void draw(epca_worker *self, size_t kind, size_t level, outcomes out) {
+static void draw(epca_worker *self, size_t kind, size_t level, epca_planes out) {
     const epca_die *die = &self->system->kinds.items[kind].die;
     const epca_program *program = &die->levels[level].program;
     uint8_t **slots = epca_worker_slots(self, program),
             *ties = self->ties + level * EPCA_STRIP_BYTES;
     size_t random_count = program->inputs.count;
-    self->kernel->generate(&self->generator, self->inputs, random_count * out.line_count);
+    uint8_t *random = self->registers[program->register_count];
+    self->kernel->generate(&self->generator, random, random_count * out.line_count);
     for (size_t i = 0; i < random_count; i++)
-        slots[i] = self->inputs + i * out.line_count * EPCA_LINE_BYTES;
+        slots[i] = random + i * out.line_count * EPCA_LINE_BYTES;
     for (size_t i = 0; i < program->output_count; i++)
-        slots[random_count + i] = i < die->digits ? out.planes + i * out.stride : ties;
+        slots[random_count + i] = i < die->digits ? out.first + i * out.stride : ties;
     self->kernel->run(program, slots, out.line_count);
     if (level + 1 < die->level_count)
         settle_from_pool(self, kind, level + 1, ties, out);
@@ -181,7 +170,7 @@ static void draw(epca_worker *self, size_t kind, size_t level, outcomes out) {
 void epca_worker_throw(epca_worker *self, size_t kind, size_t line_count) {
     const epca_die *die = &self->system->kinds.items[kind].die;
     if (die->level_count > 0)
-        draw(self, kind, 0, (outcomes){self->throw, EPCA_STRIP_BYTES, line_count});
+        draw(self, kind, 0, (epca_planes){self->throw, EPCA_STRIP_BYTES, line_count});
     if (die->is_mirrored)
         self->kernel->generate(&self->generator,
                                self->throw +(size_t)die->digits * EPCA_STRIP_BYTES, line_count);

@@ -6,7 +6,7 @@
 #include "engine/kernel.h"
 
 /* Strips are a line longer than a slice, which leaves room to round up and staggers the cache. */
-enum { EPCA_SLICE_LINES = 16, EPCA_STRIP_BYTES = (EPCA_SLICE_LINES + 1) * EPCA_LINE_BYTES };
+enum { EPCA_SLICE_LINES = 36, EPCA_STRIP_BYTES = (EPCA_SLICE_LINES + 1) * EPCA_LINE_BYTES };
 
 /* Outcomes drawn ahead for the ties of the level before. */
 typedef struct {

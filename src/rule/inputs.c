@@ -38,7 +38,7 @@ static bool find_named(const epca_model *model, const epca_cell *cell, bool *is_
     survey self = {model, cell, is_named, EPCA_NEW(bool, let_count), {0}};
     bool ready = self.is_reached && EPCA_RESERVE(&self.pending, let_count + 1);
     const epca_transition *transition = cell->transition;
-    for (size_t i = 0; i < cell->degree; i++) is_named[i] = transition->rows != NULL;
+
     for (size_t i = 0; ready && i < transition->entry_count; i++) {
         survey_formula(&self, transition->entries[i].probability);
         survey_formula(&self, transition->entries[i].next);
@@ -159,7 +159,7 @@ static epca_node rule_vocabulary(epca_scope *scope, const epca_formula *term,
 }
 
 void epca_inputs_init(epca_inputs *self, epca_rule *rule, const epca_cell *cell,
-                      epca_point own_site, const epca_point *sites) {
+                      epca_point own_site, const epca_point *sites, bool has_crowd) {
     epca_scope *scope = &rule->scope;
     size_t let_count = scope->model->lets.definitions.count;
     *self = (epca_inputs){.rule = rule,
@@ -167,6 +167,7 @@ void epca_inputs_init(epca_inputs *self, epca_rule *rule, const epca_cell *cell,
                           .neighbors = EPCA_NEW(uint32_t, cell->degree),
                           .lets = EPCA_NEW(epca_node, let_count)};
     bool is_single[EPCA_MAX_NEIGHBORS];
+    for (size_t i = 0; i < cell->degree; i++) is_single[i] = !has_crowd;
     if (!self->neighbors || !self->lets || !EPCA_RESERVE(&rule->sites, cell->degree + 1) ||
         !find_named(scope->model, cell, is_single)) {
         (void)EPCA_DIAGRAMS_FAIL(&scope->diagrams, EPCA_NO_MEMORY(scope->diagrams.error));

@@ -13,9 +13,10 @@ typedef struct {
     epca_node counts[EPCA_MAX_STATES];
 } epca_inputs;
 
-/* Orders the rule's sites, and teaches its scope the names. Failures go to that scope. */
+/* Orders the rule's sites, and teaches its scope the names. Failures go to that scope. Neighbours
+ * that no formula names form the crowd, if there is to be one. */
 void epca_inputs_init(epca_inputs *self, epca_rule *rule, const epca_cell *cell,
-                      epca_point own_site, const epca_point *sites);
+                      epca_point own_site, const epca_point *sites, bool has_crowd);
 
 void epca_inputs_free(epca_inputs *self);
 

@@ -150,19 +150,48 @@ static epca_node make_asynchronous(epca_inputs *inputs, epca_node root,
     return epca_diagrams_combine(&scope->diagrams, operands, 3, resolve_update, scope);
 }
 
-epca_status epca_rule_init(epca_rule *self, const epca_model *model, const epca_cell *cell,
-                           epca_point own_site, const epca_point *sites, epca_error *error) {
+/* ---- Whole rules ---- */
+
+static epca_status build(epca_rule *self, const epca_model *model, const epca_cell *cell,
+                         epca_point own_site, const epca_point *sites, bool has_crowd,
+                         epca_error *error) {
     *self = (epca_rule){0};
     epca_scope_init(&self->scope, model, cell->transition->place, error);
     epca_scope_check_requirements(&self->scope);
     epca_inputs inputs;
-    epca_inputs_init(&inputs, self, cell, own_site, sites);
+    epca_inputs_init(&inputs, self, cell, own_site, sites, has_crowd);
     if (self->scope.diagrams.status == EPCA_OK)
         self->root = cell->transition->rows ? build_table(&inputs, 0, 0) : build_mixture(&inputs);
     if (self->scope.diagrams.status == EPCA_OK && model->update_probability)
         self->root = make_asynchronous(&inputs, self->root, model->update_probability);
     epca_inputs_free(&inputs);
     return self->scope.diagrams.status;
+}
+
+/* Bounds on one count lose nothing, but bounds on several do: they allow combinations that the
+ * neighbours' sets do not. So a small crowd that is counted in several ways is read cell by cell.
+ */
+static bool is_better_without_crowd(const epca_diagrams *diagrams) {
+    enum { MOST_CELLS = 8, MOST_EDGES = 1 << 21 };
+    size_t edges = diagrams->nodes.keys.count * diagrams->crowd * diagrams->state_count;
+    if (diagrams->crowd > MOST_CELLS || edges > MOST_EDGES) return false;
+    for (epca_node node = 0; node < diagrams->nodes.keys.count; node++) {
+        if (epca_node_is_leaf(diagrams, node) ||
+            epca_node_variable(diagrams, node) < EPCA_FIRST_COUNT)
+            continue;
+        if (!epca_diagrams_are_leaves(diagrams, epca_node_children(diagrams, node),
+                                      epca_node_arity(diagrams, node)))
+            return true;
+    }
+    return false;
+}
+
+epca_status epca_rule_init(epca_rule *self, const epca_model *model, const epca_cell *cell,
+                           epca_point own_site, const epca_point *sites, epca_error *error) {
+    EPCA_TRY(build(self, model, cell, own_site, sites, !cell->transition->rows, error));
+    if (!is_better_without_crowd(&self->scope.diagrams)) return EPCA_OK;
+    epca_rule_free(self);
+    return build(self, model, cell, own_site, sites, false, error);
 }
 
 void epca_rule_free(epca_rule *self) {

@@ -29,11 +29,6 @@ typedef struct {
     bool met_max_depth;
 } batch;
 
-size_t epca_lanes_for(const epca_system *system, size_t samples) {
-    size_t lanes = (size_t)1 << epca_digits_for(EPCA_MIN(samples, (size_t)EPCA_MAX_LANES));
-    return lanes == 1 && system->shape != EPCA_ON_LIST ? 1 : EPCA_MAX(lanes, 8);
-}
-
 static epca_board_spec board_for(const batch *self, const epoch *era) {
     const epca_problem *problem = self->runner->problem;
     return (epca_board_spec){.system = &problem->system,
@@ -49,8 +44,9 @@ static epca_status begin_epoch(batch *self, size_t index) {
     epca_board previous = self->board;
     epca_status status = epca_board_init(&self->board, &spec, &self->runner->error);
     if (status == EPCA_OK && index + 1 < self->epoch_count)
-        epca_hand_over(&previous, &self->board, self->heirs.items + earlier->first_heir,
-                       earlier->sample_count);
+        epca_hand_over(
+            &previous, &self->board,
+            (epca_lane_map){NULL, self->heirs.items + earlier->first_heir, earlier->sample_count});
     epca_board_free(&previous);
     epca_runner_seed(self->runner, self->search->purpose, self->first, index);
     return status;

@@ -18,9 +18,6 @@ typedef struct {
     bool may_stall;      /* whether the default limit on work applies */
 } epca_search;
 
-/* The number of lanes that a board needs to hold this many samples. */
-size_t epca_lanes_for(const epca_system *system, size_t samples);
-
 /* Runs one batch for its depths alone. They are 0 for unresolved, and are given on failure too. */
 epca_status epca_backward_depths(epca_runner *runner, const epca_search *search, uint64_t *depths,
                                  bool *met_max_depth);

@@ -1,14 +1,16 @@
 #include "sampler/pipeline.h"
 
 #include "engine/readout.h"
+#include "sampler/contest.h"
 #include "sampler/patience.h"
 #include "sampler/plan.h"
 
 #include <pthread.h>
 #include <time.h>
 
-#define AHEAD_BYTES 0x1p28 /* past this, threads share one large sample rather than make one each  \
-                            */
+#define AHEAD_BYTES                                                                                \
+    0x1p28 /* past this, threads share one large sample rather than make one each                  \
+            */
 enum { TICK_NANOSECONDS = 20000000 };
 
 typedef struct {
@@ -112,6 +114,7 @@ static unsigned count_makers(const epca_pipeline *self) {
 }
 
 static epca_status start(epca_pipeline *self) {
+    EPCA_TRY(epca_choose_layout(self->problem, &self->runner.error));
     EPCA_TRY(epca_runner_init(&self->runner, self->problem, true));
     EPCA_TRY(epca_plan_init(&self->plan, &self->runner));
     self->is_planned = true;

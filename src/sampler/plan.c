@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum {
-    BOARD_BITS = 1 << 14,      /* two slices, so that a whole board stays in the fastest cache */
+    BOARD_BITS = 1 << 14,      /* a slice or two, so that a board stays in the fastest cache */
     CONE_BITS = 1 << 16,       /* at its base; it shrinks from there */
     BITS_PER_KIND = 1 << 10,   /* of listed cells, each of which takes whole lines */
     ONE_LANE_CELLS = 1 << 13,  /* from here on, one sample fills the vectors */
@@ -16,7 +16,7 @@ enum {
     MOST_TRIALS = 256,
     LEAST_CONE_DEPTH = 8,     /* for a cone to be worth trying inside a finite domain */
     BLOCKS_WITHIN_LIMIT = 32, /* with fewer, read-once would meet --max-depth needlessly */
-    LEAST_ROUNDS = 12,        /* a read-once chunk wastes a few blocks at its ends */
+    LEAST_ROUNDS = 16,        /* a read-once chunk wastes a few blocks at its ends */
     MOST_ROUNDS = 256,
     CHUNK_GROWTH = 16, /* the last chunk is about this small a part of a long job */
     CHUNK_BYTES = 1 << 20,
@@ -33,6 +33,7 @@ static void size_chunks(epca_plan *self, const epca_problem *problem,
     size_t lanes = self->search.lanes,
            fitting = CHUNK_BYTES / (lanes * epca_sample_stride(&problem->window));
     double worth = CHUNK_WORK / (findings->sample_work * (double)lanes);
+    self->sample_work = findings->met_max_depth ? INFINITY : findings->sample_work;
     self->most_rounds = EPCA_MAX(EPCA_MIN(fitting, MOST_ROUNDS), 1);
     self->least_rounds = self->reads_once ? LEAST_ROUNDS : (size_t)fmin(ceil(worth), MOST_ROUNDS);
     self->least_rounds = EPCA_MIN(self->least_rounds, self->most_rounds);
@@ -121,5 +122,6 @@ size_t epca_plan_chunk_size(const epca_plan *self, uint64_t first) {
 
 epca_status epca_plan_fill(const epca_plan *self, epca_runner *runner, epca_chunk *chunk) {
     if (!self->reads_once) return epca_backward_fill(runner, &self->search, chunk);
-    return epca_read_once_fill(runner, self->search.lanes, self->search.first_depth, chunk);
+    return epca_read_once_fill(runner, self->search.lanes, self->search.first_depth,
+                               epca_plan_chunk_size(self, chunk->first), chunk);
 }

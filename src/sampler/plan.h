@@ -8,6 +8,7 @@ typedef struct {
     bool reads_once;
     epca_search search; /* for read-once, the lanes and, as the first depth, the block length */
     size_t least_rounds, most_rounds; /* a chunk has this many samples for each lane */
+    double sample_work;               /* roughly; infinite if the pilot met the limit on depth */
     bool is_absorbed;
 } epca_plan;
 

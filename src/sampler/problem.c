@@ -38,12 +38,15 @@ epca_status epca_problem_init(epca_problem *self, const epca_model *model, const
     epca_watch_init(&self->watch, job);
     if (!self->kernel) return EPCA_REFUSE(error, "EPCA_ISA must be portable, avx2 or avx512");
     EPCA_TRY(check_job(job, error));
-    EPCA_TRY(epca_system_init(&self->system, model, &job->domain, error));
-    return epca_window_bounds(&self->system, &job->window, &self->bounds, error);
+    EPCA_TRY(epca_system_init(&self->system, model, &job->domain, EPCA_GATHERED, error));
+    EPCA_TRY(epca_window_bounds(&self->system, &job->window, &self->bounds, error));
+    if (self->system.state_count == 2) return EPCA_OK;
+    return epca_system_init(&self->rival, model, &job->domain, EPCA_ORDERED, error);
 }
 
 void epca_problem_free(epca_problem *self) {
     epca_system_free(&self->system);
+    epca_system_free(&self->rival);
     epca_window_free(&self->window);
 }
 

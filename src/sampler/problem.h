@@ -8,6 +8,7 @@
 
 typedef struct {
     epca_system system;
+    epca_system rival;  /* beyond two states, the same under the other layout; else without kinds */
     epca_bounds bounds; /* the job's window, or its default */
     bool has_own_window;
     epca_window window; /* empty until the problem's user fills it */

@@ -7,7 +7,8 @@
  *
  * Samples are numbered as they begin, and every one that begins is finished. When a sample gets its
  * number nothing is known of it but that its first block succeeded, so the samples are independent
- * and exact, and no lane waits for another except at the end of a chunk.
+ * and exact, and no lane waits for another. Once all have begun, the unfinished ones move to ever
+ * narrower boards.
  */
 #ifndef EPCA_SAMPLER_READ_ONCE_H
 #define EPCA_SAMPLER_READ_ONCE_H
@@ -15,7 +16,8 @@
 #include "sampler/chunk.h"
 #include "sampler/runner.h"
 
+/* `size` is the number of samples that the chunk would have, were there no last sample. */
 epca_status epca_read_once_fill(epca_runner *runner, size_t lanes, uint64_t block_length,
-                                epca_chunk *chunk);
+                                size_t size, epca_chunk *chunk);
 
 #endif

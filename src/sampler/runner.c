@@ -26,6 +26,7 @@ epca_status epca_runner_advance(epca_runner *self, epca_board *board, uint64_t s
     for (; steps > 0; steps--) {
         EPCA_TRY(epca_engine_step(&self->engine, board, &self->error));
         self->work += board->step_work;
+        if (self->most_work > 0 && self->work > self->most_work) return EPCA_NO_ANSWER;
         if (self->work - self->checked_work > WORK_BETWEEN_CHECKS)
             EPCA_TRY(epca_runner_check_watch(self));
     }
