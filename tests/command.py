@@ -1,0 +1,70 @@
+"""Runs the epca command in a scratch folder."""
+
+import json
+import os
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parent.parent
+COMMAND = Path(os.environ.get("EPCA_COMMAND", ROOT / "build" / "epca")).resolve()
+HANG_SECONDS = 300
+
+DONE, BAD_INPUT, NO_ANSWER = 0, 2, 3
+
+
+@dataclass(frozen=True)
+class Epca:
+    """Arguments are written as in a shell. A failed test shows the files and commands it used."""
+
+    folder: Path
+
+    def save(self, text, name="model.yaml"):
+        print(f"# {name}\n{text}")
+        (self.folder / name).write_text(text)
+        return name
+
+    def run(self, arguments, *, exits=(DONE,), isa=None):
+        setting = {"EPCA_ISA": isa} if isa else {}
+        print(*(f"{name}={value}" for name, value in setting.items()), "epca", arguments)
+        done = subprocess.run(
+            [COMMAND, *shlex.split(arguments)],
+            cwd=self.folder,
+            env=os.environ | setting,
+            capture_output=True,
+            text=True,
+            timeout=HANG_SECONDS,
+        )
+        assert done.returncode in exits, done.stderr
+        return done
+
+    def record(self, job, *, n, seed=1, **how):
+        """Draws samples and returns the JSON about them; None after an exit other than 0."""
+        done = self.run(f"sample {job} -n {n} --seed {seed} --json -o samples.npy", **how)
+        return json.loads(done.stdout) if done.returncode == DONE else None
+
+    def sample(self, job, *, n, scheme=None, **how):
+        """Positions in `states`, shaped (n, window...); None after an exit other than 0.
+
+        A test that is meant for one scheme names it, and fails if the job takes the other.
+        """
+        record = self.record(job, n=n, **how)
+        if record is None:
+            return None
+        assert scheme in (None, record["scheme"])
+        path = self.folder / "samples.npy"
+        samples = np.load(path)
+        path.unlink()
+        assert len(samples) == n
+        return samples
+
+    def estimate(self, job, *observables, n, seed=1, **how):
+        """The JSON results, one for each observable."""
+        observe = " ".join(f"--observe={shlex.quote(formula)}" for formula in observables)
+        done = self.run(f"estimate {job} {observe} -n {n} --seed {seed} --json", **how)
+        results = json.loads(done.stdout)["results"]
+        assert [result["observable"] for result in results] == list(observables)
+        return results
