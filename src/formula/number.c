@@ -294,7 +294,7 @@ static epca_fault real_power(epca_number *self, const epca_number *a, const epca
     epca_number_init(&inner);
     mpz_srcptr degree = mpq_denref(b->low);
     epca_fault fault = EPCA_NO_FAULT;
-    if (epca_number_is_exact(b) && mpz_cmp_ui(degree, MOST_BITS) <= 0 &&
+    if (epca_number_is_exact(b) && !is_integer(b) && mpz_cmp_ui(degree, MOST_BITS) <= 0 &&
         take_exact_root(&inner, a, mpz_get_ui(degree))) {
         fault = integer_power(self, &inner, mpq_numref(b->low));
     } else {

@@ -36,6 +36,14 @@ epca_node epca_scope_expand(epca_scope *self, const char *name, const epca_defin
     return *known;
 }
 
+static epca_node require_number(epca_scope *self, epca_node leaf, const epca_place *place) {
+    epca_diagrams *diagrams = &self->diagrams;
+    if (diagrams->status || epca_diagrams_report_fault(diagrams, leaf)) return EPCA_ZERO;
+    if (epca_number_is_sharp(epca_node_number(diagrams, leaf))) return leaf;
+    return EPCA_DIAGRAMS_REFUSE(diagrams, place,
+                                "this compares irrational numbers too close to tell apart");
+}
+
 static epca_node parameter(epca_scope *self, size_t index) {
     if (self->diagrams.status) return EPCA_ZERO;
     epca_vocabulary *vocabulary = self->vocabulary;
@@ -44,7 +52,7 @@ static epca_node parameter(epca_scope *self, size_t index) {
                                         &self->model->parameters.definitions.items[index],
                                         &self->parameters[index]);
     self->vocabulary = vocabulary;
-    return epca_diagrams_report_fault(&self->diagrams, value) ? EPCA_ZERO : value;
+    return require_number(self, value, &self->model->parameters.definitions.items[index].place);
 }
 
 static epca_node refuse_term(epca_scope *self, const epca_formula *term) {
@@ -111,8 +119,7 @@ epca_node epca_scope_constant(epca_scope *self, const epca_formula *formula) {
     self->vocabulary = NULL;
     epca_node value = epca_scope_evaluate(self, formula);
     self->vocabulary = vocabulary;
-    if (self->diagrams.status) return EPCA_ZERO;
-    return epca_diagrams_report_fault(&self->diagrams, value) ? EPCA_ZERO : value;
+    return require_number(self, value, &formula->place);
 }
 
 epca_node epca_scope_read_constant(epca_scope *self, const char *text, size_t length) {
