@@ -82,7 +82,7 @@ const char *epca_model_parameter_name(const epca_model *self, size_t parameter);
 /* The exact value as it was written; NULL while the parameter has no value. */
 const char *epca_model_parameter_formula(const epca_model *self, size_t parameter);
 
-epca_status epca_model_parameter_value(const epca_model *self, size_t parameter, double *value,
+epca_status epca_model_parameter_value(const epca_model *self, size_t index, double *value,
                                        epca_error *error);
 
 /* Gives a parameter an exact value: a number, or a formula of the other parameters. */

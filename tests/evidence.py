@@ -49,11 +49,10 @@ def fit_everywhere(blocks, law):
 
     `blocks` has the shape (samples, places, cells). Exact binomial tails, with Bonferroni's bound.
     """
-    n, places, cells = blocks.shape
-    outcomes = encode(blocks.reshape(-1, cells), len(law)).reshape(n, places)
-    counts = np.bincount(
-        (outcomes + law.size * np.arange(places)).ravel(), minlength=places * law.size
-    ).reshape(places, law.size)
+    n, places, _ = blocks.shape
+    counts = np.zeros((places, law.size), int)
+    for sample in blocks:
+        counts[np.arange(places), encode(sample, len(law))] += 1
     too_few = stats.binom.cdf(counts.min(axis=0), n, law.ravel())
     too_many = stats.binom.sf(counts.max(axis=0) - 1, n, law.ravel())
     return 2 * counts.size * min(too_few.min(), too_many.min())

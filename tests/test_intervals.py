@@ -10,7 +10,7 @@ from evidence import THRESHOLD, rate_within
 from rules import table_file
 from solver import Rule
 
-CELLS, RUNS = 200, 20
+CELLS, RUNS = 200, 40
 LEVELS = [0.8, 0.95, 0.99]
 # Counts are whole, so no interval misses at exactly the nominal rate. These bound the ratio.
 COMMON_MISS_RATIOS = (0.9, 1.1)

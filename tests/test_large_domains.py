@@ -86,14 +86,14 @@ def test_a_domain_made_of_independent_small_ones(epca, length, seed):
 def test_every_place_of_a_large_domain_has_the_right_law(epca, offsets, sides, block, wrap):
     rule = two_step(offsets)
     domain = f"--torus={commas(sides)}" if wrap else box_option(sides, TWO_STEP_BOUNDARY)
-    samples = epca.sample(f"{epca.save(table_file(rule))} {domain}", n=3000)
+    samples = epca.sample(f"{epca.save(table_file(rule))} {domain}", n=5000)
     assert fit_everywhere(blocks(samples, block, wrap), two_step_law(rule, block)) > THRESHOLD
 
 
 @pytest.mark.heavy
 def test_a_planted_seam_is_caught(epca):
     rule = two_step(LINE)
-    open_ends = epca.sample(f"{epca.save(table_file(rule))} --box=1..{LARGE}", n=3000)
+    open_ends = epca.sample(f"{epca.save(table_file(rule))} --box=1..{LARGE}", n=5000)
     assert fit_everywhere(blocks(open_ends, (2,), True), two_step_law(rule, (2,))) < THRESHOLD
 
 

@@ -52,7 +52,7 @@ def test_a_lopsided_rule_along_a_line(epca, direction):
 )
 def test_a_two_step_rule(epca, offsets, sides):
     rule = two_step(offsets)
-    assert fit(sample_window(epca, rule, sides, 100_000), two_step_law(rule, sides)) > THRESHOLD
+    assert fit(sample_window(epca, rule, sides, 200_000), two_step_law(rule, sides)) > THRESHOLD
 
 
 @pytest.mark.parametrize(
@@ -61,5 +61,5 @@ def test_a_two_step_rule(epca, offsets, sides):
     ids=["first axis mirrored", "second mirrored", "both mirrored", "axes swapped"],
 )
 def test_a_planted_mirror_image_is_caught(epca, mistake):
-    samples = sample_window(epca, transformed(two_step(PLANE), mistake), (2, 2), 100_000)
+    samples = sample_window(epca, transformed(two_step(PLANE), mistake), (2, 2), 200_000)
     assert fit(samples, two_step_law(two_step(PLANE), (2, 2))) < THRESHOLD

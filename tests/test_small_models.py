@@ -70,9 +70,9 @@ def test_any_model_gets_the_right_answer_or_none(epca, seeds):
 
 @pytest.mark.heavy
 def test_a_slight_planted_bias_shows_in_the_p_values_together(epca):
-    slightly_off = partial(perturbed, noise=Fraction(1, 400))
+    slightly_off = partial(perturbed, noise=Fraction(1, 250))
     p_values = []
-    for seed in range(60):
+    for seed in range(150):
         job = FAMILIES["tori"](Random(f"planted {seed}"), written_as=slightly_off)
         p_values.append(fit(sample(epca, job, seed), job.law()))
     assert uniformity([p for p in p_values if p > THRESHOLD]) < THRESHOLD

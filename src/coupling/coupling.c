@@ -86,19 +86,17 @@ static uint32_t outcomes_up_to(const epca_coupling *self, epca_weight end) {
 
 static bool add_pieces(exporter *self, const epca_segments *segments) {
     epca_coupling *coupling = self->coupling;
+    if (!EPCA_RESERVE(&coupling->pieces, segments->count + 1)) return false;
+    epca_piece *pieces = coupling->pieces.items;
     for (size_t i = 0; i < segments->count; i++) {
         const epca_segment *segment = &segments->items[i];
         epca_decision *law = &coupling->decisions.items[self->law_decisions.items[segment->law]];
         epca_piece piece = {outcomes_up_to(coupling, segment->end), segment->state};
         if (law->count == 0) law->first = (uint32_t)coupling->pieces.count;
-        epca_piece *last = law->count ? &coupling->pieces.items[coupling->pieces.count - 1] : NULL;
-        if (piece.end == (last ? last->end : 0)) continue;
-        if (last && last->state == piece.state) {
-            last->end = piece.end;
-            continue;
-        }
-        if (!EPCA_PUSH(&coupling->pieces, piece)) return false;
-        law->count++;
+        epca_piece last = law->count ? pieces[coupling->pieces.count - 1] : (epca_piece){0, EPCA_NONE};
+        if (piece.end == last.end) continue;
+        if (piece.state != last.state) law->count++, coupling->pieces.count++;
+        pieces[coupling->pieces.count - 1] = piece;
     }
     return true;
 }

@@ -41,6 +41,7 @@ static void add_slices(epca_board *self, size_t line, size_t end, size_t kind) {
                   WORK_PER_THROW_PLANE * epca_die_plane_count(&cells->die);
     if (cells->die.level_count > 0) cost += cells->die.levels[0].program.gates.count;
     size_t count = epca_divide_up(end - line, EPCA_SLICE_LINES);
+    if (count == 0) return;
     self->step_work += (double)((end - line + count * SLICE_OVERHEAD_LINES) * cost);
     size_t shortest = (end - line) / count, longer = (end - line) % count;
     for (size_t i = 0; i < count; i++) {
