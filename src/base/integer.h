@@ -24,6 +24,10 @@ static inline unsigned epca_digits_for(uint64_t count) {
     return count <= 1 ? 0 : 64 - (unsigned)__builtin_clzll(count - 1);
 }
 
+static inline uint64_t epca_common_divisor(uint64_t a, uint64_t b) {
+    return b == 0 ? a : epca_common_divisor(b, a % b);
+}
+
 /* The remainder in [0, modulus). */
 static inline int64_t epca_modulo(int64_t value, int64_t modulus) {
     int64_t remainder = value % modulus;

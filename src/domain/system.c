@@ -58,20 +58,23 @@ static epca_point site_of(const epca_system *self, const epca_neighbor *neighbor
     return epca_bounds_wrap(&centred, neighbor->site);
 }
 
+epca_status epca_system_rule(const epca_system *self, const epca_model *model, uint32_t index,
+                             epca_rule *rule, epca_error *error) {
+    const epca_cell *cell = &model->cells[index];
+    epca_point sites[EPCA_MAX_NEIGHBORS], own = {{0, 0, index}};
+    for (size_t i = 0; i < cell->degree; i++) sites[i] = site_of(self, &cell->neighbors[i]);
+    return epca_rule_init(rule, model, cell, own, sites, error);
+}
+
 static epca_status add_cell(epca_system *self, const epca_model *model, uint32_t index,
                             epca_interner *known, epca_error *error) {
-    const epca_cell *cell = &model->cells[index];
-    epca_point *sites = EPCA_NEW(epca_point, cell->degree), own = {{0, 0, index}};
-    if (!sites) return EPCA_NO_MEMORY(error);
-    for (size_t i = 0; i < cell->degree; i++) sites[i] = site_of(self, &cell->neighbors[i]);
     epca_rule rule;
     epca_kind *kind = NULL;
-    epca_status status = epca_rule_init(&rule, model, cell, own, sites, error);
+    epca_status status = epca_system_rule(self, model, index, &rule, error);
     if (status == EPCA_OK) status = add_rule(self, &rule, known, &kind, error);
     if (status == EPCA_OK && known && !EPCA_PUSH(&kind->members, index))
         status = EPCA_NO_MEMORY(error);
     epca_rule_free(&rule);
-    free(sites);
     return status;
 }
 

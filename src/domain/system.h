@@ -37,6 +37,11 @@ epca_status epca_system_init(epca_system *self, const epca_model *model, const e
                              epca_layout layout, epca_error *error);
 void epca_system_free(epca_system *self);
 
+/* The exact rule of a listed cell or, with `index` 0, of every cell of a lattice model. Free the
+ * rule whatever the status. */
+epca_status epca_system_rule(const epca_system *self, const epca_model *model, uint32_t index,
+                             epca_rule *rule, epca_error *error);
+
 /* Whether the envelope can never leave the wholly unknown configuration. */
 bool epca_system_never_forgets(const epca_system *self);
 

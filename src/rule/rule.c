@@ -194,6 +194,21 @@ epca_status epca_rule_init(epca_rule *self, const epca_model *model, const epca_
     return build(self, model, cell, own_site, sites, false, error);
 }
 
+epca_node epca_rule_law(const epca_rule *self, const uint8_t *states) {
+    const epca_diagrams *diagrams = &self->scope.diagrams;
+    epca_node node = self->root;
+    while (!epca_node_is_leaf(diagrams, node)) {
+        uint32_t variable = epca_node_variable(diagrams, node), value = 0;
+        if (variable < EPCA_FIRST_COUNT)
+            value = states[variable];
+        else
+            for (size_t i = self->single_count; i < self->sites.count; i++)
+                value += states[i] == variable - EPCA_FIRST_COUNT;
+        node = epca_node_children(diagrams, node)[value];
+    }
+    return node;
+}
+
 void epca_rule_free(epca_rule *self) {
     epca_scope_free(&self->scope);
     free(self->sites.items);

@@ -22,6 +22,9 @@ epca_status epca_rule_init(epca_rule *self, const epca_model *model, const epca_
 epca_status epca_rule_init_boundary(epca_rule *self, const epca_model *model, const char *law,
                                     epca_error *error);
 
+/* The leaf for these states of the sites. */
+epca_node epca_rule_law(const epca_rule *self, const uint8_t *states);
+
 void epca_rule_free(epca_rule *self);
 
 #endif

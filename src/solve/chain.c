@@ -1,0 +1,161 @@
+#include "solve/chain.h"
+
+#include <math.h>
+
+enum { MOST_TABLE_ENTRIES = 1 << 26, RELATIVE_BITS = 64 };
+
+void epca_chain_free(epca_chain *self) {
+    for (size_t i = 0; i < self->chances.count; i++) epca_number_clear(&self->chances.items[i]);
+    free(self->chances.items);
+    free(self->supports.items);
+    free(self->tables.items);
+}
+
+/* ---- Laws ---- */
+
+/* However small a chance is, the answer may hang on its leading digits. */
+static bool has_leading_digits(const epca_number *chance) {
+    mpq_t width;
+    mpq_init(width);
+    mpq_sub(width, chance->high, chance->low);
+    mpq_mul_2exp(width, width, RELATIVE_BITS);
+    bool has_them = mpq_cmp(width, chance->low) <= 0;
+    mpq_clear(width);
+    return has_them;
+}
+
+static epca_status add_law(epca_chain *self, const epca_diagrams *diagrams, epca_node leaf,
+                           epca_error *error) {
+    if (!EPCA_RESERVE(&self->chances, self->chances.count + self->state_count))
+        return EPCA_NO_MEMORY(error);
+    epca_state_set support = 0;
+    for (size_t state = 0; state < self->state_count; state++) {
+        epca_node node = epca_node_children(diagrams, leaf)[state];
+        epca_number *chance = &self->chances.items[self->chances.count++];
+        epca_number_init(chance);
+        epca_number_set(chance, epca_node_number(diagrams, node));
+        if (!has_leading_digits(chance))
+            return EPCA_FAIL(error, EPCA_NO_ANSWER,
+                             "no exact answer: an irrational probability is too close to zero to "
+                             "be told from it. Write it without a subtraction or 'rest'.");
+        support |= (epca_state_set)(node != EPCA_ZERO) << state;
+    }
+    return EPCA_PUSH(&self->supports, support) ? EPCA_OK : EPCA_NO_MEMORY(error);
+}
+
+static epca_status add_table(epca_chain *self, const epca_rule *rule, epca_error *error) {
+    double size = pow((double)self->state_count, (double)rule->sites.count);
+    if ((double)self->tables.count + size > MOST_TABLE_ENTRIES)
+        return EPCA_REFUSE(error, "a cell's rule has %.3g cases, past the solver's limit of 2^26",
+                           size);
+    const epca_diagrams *diagrams = &rule->scope.diagrams;
+    uint32_t *law_of = EPCA_NEW(uint32_t, diagrams->nodes.keys.count); /* by node, plus one */
+    bool has_room = law_of && EPCA_RESERVE(&self->tables, self->tables.count + (size_t)size);
+    epca_status status = has_room ? EPCA_OK : EPCA_NO_MEMORY(error);
+    for (size_t word = 0; word < (size_t)size && status == EPCA_OK; word++) {
+        uint8_t states[EPCA_MAX_DRAWS];
+        epca_spell(word, self->state_count, rule->sites.count, states);
+        epca_node leaf = epca_rule_law(rule, states);
+        if (!law_of[leaf]) {
+            status = add_law(self, diagrams, leaf, error);
+            law_of[leaf] = (uint32_t)self->supports.count;
+        }
+        self->tables.items[self->tables.count++] = law_of[leaf] - 1;
+    }
+    free(law_of);
+    return status;
+}
+
+/* ---- Draws. The cells' come first while they are wired, and the boundary's after them. ---- */
+
+typedef struct {
+    epca_chain *chain;
+    const epca_system *system;
+    epca_point boundary[EPCA_MAX_DRAWS];
+} wiring;
+
+static epca_status variable_at(wiring *self, epca_point site, uint8_t *variable,
+                               epca_error *error) {
+    const epca_bounds *cells = &self->system->cells;
+    epca_chain *chain = self->chain;
+    if (self->system->shape == EPCA_ON_TORUS) site = epca_bounds_wrap(cells, site);
+    if (epca_bounds_contain(cells, &(epca_bounds){site, site})) {
+        *variable = (uint8_t)epca_bounds_index(cells, site);
+        return EPCA_OK;
+    }
+    size_t index = 0, count = epca_chain_boundary_count(chain);
+    while (index < count && memcmp(&self->boundary[index], &site, sizeof site) != 0) index++;
+    if (index == count) {
+        if (pow((double)chain->state_count, (double)chain->draw_count + 1) > 0x1p63)
+            return EPCA_REFUSE(error, "the box and its boundary have more configurations than the "
+                                      "solver's limit of 2^63");
+        self->boundary[index] = site;
+        chain->draw_count++;
+    }
+    *variable = (uint8_t)(chain->cell_count + index);
+    return EPCA_OK;
+}
+
+static epca_status wire(wiring *self, const epca_rule *rule, size_t cell, size_t table,
+                        epca_error *error) {
+    const epca_bounds *cells = &self->system->cells;
+    epca_point origin = {{0}};
+    if (self->system->shape != EPCA_ON_LIST) {
+        size_t length = (size_t)epca_bounds_side(cells, EPCA_LAST_AXIS);
+        origin = epca_bounds_row_start(cells, cell / length);
+        origin.at[EPCA_LAST_AXIS] += (int64_t)(cell % length);
+    }
+    epca_draw *draw = &self->chain->draws[cell];
+    *draw = (epca_draw){.input_count = rule->sites.count, .table = table};
+    for (size_t i = 0; i < draw->input_count; i++) {
+        epca_point site = rule->sites.items[i];
+        for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++) site.at[axis] += origin.at[axis];
+        EPCA_TRY(variable_at(self, site, &draw->inputs[i], error));
+    }
+    return EPCA_OK;
+}
+
+/* The cells from `first` to before `end` share a rule. */
+static epca_status add_cells(wiring *self, const epca_model *model, size_t first, size_t end,
+                             epca_error *error) {
+    size_t table = self->chain->tables.count;
+    epca_rule rule;
+    epca_status status = epca_system_rule(self->system, model, (uint32_t)first, &rule, error);
+    if (status == EPCA_OK) status = add_table(self->chain, &rule, error);
+    for (size_t cell = first; cell < end && status == EPCA_OK; cell++)
+        status = wire(self, &rule, cell, table, error);
+    epca_rule_free(&rule);
+    return status;
+}
+
+static epca_status add_boundary(epca_chain *self, const epca_model *model, const char *law,
+                                epca_error *error) {
+    epca_rule rule;
+    epca_status status = epca_rule_init_boundary(&rule, model, law, error);
+    if (status == EPCA_OK) status = add_table(self, &rule, error);
+    epca_rule_free(&rule);
+    return status;
+}
+
+epca_status epca_chain_init(epca_chain *self, const epca_system *system, const epca_model *model,
+                            const char *boundary, epca_error *error) {
+    *self = (epca_chain){.state_count = system->state_count};
+    if (system->shape == EPCA_ON_LATTICE)
+        return EPCA_REFUSE(error, "this needs a finite domain: give a --ring, --torus or --box");
+    double cells = epca_bounds_volume(&system->cells);
+    double configurations = pow((double)self->state_count, cells);
+    if (configurations > EPCA_MAX_CONFIGURATIONS)
+        return EPCA_REFUSE(error, "the system has %zu^%.0f configurations, past the limit of 2^31",
+                           self->state_count, cells);
+    self->cell_count = self->draw_count = (size_t)cells;
+    self->configuration_count = (size_t)configurations;
+    if (system->shape == EPCA_ON_BOX) EPCA_TRY(add_boundary(self, model, boundary, error));
+    wiring wires = {.chain = self, .system = system};
+    size_t sharing = system->shape == EPCA_ON_LIST ? 1 : self->cell_count;
+    for (size_t cell = 0; cell < self->cell_count; cell += sharing)
+        EPCA_TRY(add_cells(&wires, model, cell, cell + sharing, error));
+    size_t boundary_count = epca_chain_boundary_count(self);
+    memmove(self->draws + boundary_count, self->draws, self->cell_count * sizeof *self->draws);
+    memset(self->draws, 0, boundary_count * sizeof *self->draws);
+    return EPCA_OK;
+}
