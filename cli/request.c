@@ -18,11 +18,6 @@ static const struct domain_option {
     {OPTION_BOX, EPCA_BOX, epca_region_parse},
 };
 
-static const char *const method_names[] = {
-    [EPCA_METHOD_AUTO] = "auto",
-    [EPCA_METHOD_ENVELOPE] = "envelope",
-};
-
 static epca_status read_model(const arguments *args, epca_model **model, epca_error *error) {
     if (!args->operand)
         return fail(error, EPCA_BAD_INPUT,
@@ -76,9 +71,10 @@ static epca_status read_seed(const arguments *args, uint64_t *seed, epca_error *
 static epca_status read_method(const arguments *args, epca_method *method, epca_error *error) {
     const char *name = arguments_text(args, OPTION_METHOD);
     if (!name) return EPCA_OK;
-    for (*method = 0; *method < sizeof method_names / sizeof *method_names; ++*method)
-        if (strcmp(name, method_names[*method]) == 0) return EPCA_OK;
-    return arguments_reject(args, OPTION_METHOD, "auto or envelope", error);
+    for (*method = 0; epca_method_name(*method); ++*method)
+        if (strcmp(name, epca_method_name(*method)) == 0) return EPCA_OK;
+    return arguments_reject(args, OPTION_METHOD,
+                            "auto, envelope, pairs, triples, quadruples or sets", error);
 }
 
 static epca_status read_limits(const arguments *args, epca_job *job, epca_error *error) {

@@ -130,7 +130,20 @@ typedef struct {
 
 /* ---- Jobs ---- */
 
-typedef enum { EPCA_METHOD_AUTO, EPCA_METHOD_ENVELOPE } epca_method;
+/* How all trajectories are followed at once. Every method is exact, and each coalesces wherever the
+ * one before does, at a higher cost. */
+typedef enum {
+    EPCA_METHOD_AUTO,     /* whichever does best in pilot runs */
+    EPCA_METHOD_ENVELOPE, /* Algorithms 3 and 4: the set of states of each cell */
+    /* The set of words of each block of adjacent cells, for a rule on a line. */
+    EPCA_METHOD_PAIRS,
+    EPCA_METHOD_TRIPLES,
+    EPCA_METHOD_QUADRUPLES,
+    EPCA_METHOD_SETS /* Algorithms 1 and 2: the set of configurations, while that is small */
+} epca_method;
+
+/* "auto", "envelope" and so on; NULL past the last. */
+const char *epca_method_name(epca_method method);
 
 typedef struct {
     uint64_t finished, wanted; /* samples */
@@ -161,7 +174,7 @@ typedef struct {
 } epca_job;
 
 typedef struct {
-    const char *method;  /* "envelope" */
+    const char *method;  /* the name of the one chosen, or of the last one tried */
     const char *scheme;  /* "read-once" or "backward"; NULL if the job stopped in its pilot run */
     uint64_t unresolved; /* samples wanted but not delivered */
     /* The steps into the past from which the delivered samples coalesced. The search moves in
@@ -184,10 +197,10 @@ epca_status epca_sampler_new(const epca_model *model, const epca_job *job, epca_
 epca_region epca_sampler_window(const epca_sampler *self);
 size_t epca_sampler_cell_count(const epca_sampler *self);
 
-/* Writes the job's next `count` independent samples by Algorithm 3 or 4, as positions in the
+/* Writes the job's next `count` independent samples by coupling from the past, as positions in the
  * model's states, with the last coordinate running fastest. Sample k depends only on the model,
- * domain, window, seed, limit on depth and k. A step costs a fixed number of gates for each 512
- * cells, and memory depends neither on the number of samples nor, on a finite domain, on depth.
+ * domain, window, method, seed, limit on depth and k. A step costs a fixed number of gates for each
+ * 512 cells, and memory depends neither on the number of samples nor, on a finite domain, on depth.
  *
  * After a failure every later call fails. Discard the samples of a job that ends in
  * EPCA_NO_ANSWER: those that came in time are the quick ones, and so are biased. */

@@ -20,6 +20,8 @@ FILES = {
 HUGE_JOBS = {
     "huge torus": "parallel-ising -p beta=0.05 --torus=2401x2403",
     "huge box": "three-states.yaml --box=1..2401,1..2403",
+    "huge pairs": "lopsided.yaml --ring=5500001 --method=pairs",
+    "huge list": "majority --ring=19",
     "huge cone": "lopsided.yaml --window=1..5500001",
 }
 # Each job, with a number of samples that spans several batches and ends inside one.
@@ -32,6 +34,10 @@ JOBS = {
     "small cone": ("lopsided.yaml --window=-2..2", 5_001),
     "large cone": ("parallel-ising -p beta=0.15 --window=0..99,0..130", 7),
     "listed cells": ("listed.yaml", 40_001),
+    "pairs": ("majority -p alpha=0.7 --box=-20..20", 9_001),
+    "triples on a cone": ("lopsided.yaml --window=-2..2 --method=triples", 5_001),
+    "sets": ("majority --ring=7", 3_001),
+    "sets on a cone": ("lopsided.yaml --window=0..1 --method=sets", 301),
     "three states": ("three-states.yaml --torus=3x4", 20_001),
     "three states, large": ("three-states.yaml --box=0..99,0..100", 11),
 }

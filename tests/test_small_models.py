@@ -45,7 +45,7 @@ def test_a_shallow_search_takes_the_backward_scheme(epca, seeds):
     p_values = []
     for seed in seeds:
         job = list(FAMILIES.values())[seed % len(FAMILIES)](Random(f"shallow {seed}"))
-        unlimited = f"{epca.save(job.model)} {job.options}"
+        unlimited = f"{epca.save(job.model)} {job.options} --method=envelope"
         # Deep enough for every sample, and nearly always too few blocks for the read-once scheme.
         depth = 2 * epca.record(unlimited, n=SAMPLES, seed=seed + 1000)["depth"]["max"]
         shallow = f"{unlimited} --max-depth={depth}"

@@ -22,7 +22,11 @@ def test_a_limit_stops_the_search(epca, job, limit):
 
 
 def test_an_envelope_that_can_never_coalesce_needs_no_limit(epca):
-    assert "never coalesce" in stopped(epca, "sample majority --ring=6").stderr
+    assert "never coalesce" in stopped(epca, "sample majority --ring=6 --method=envelope").stderr
+
+
+def test_two_absorbing_states_need_no_limit(epca):
+    assert "several invariant" in stopped(epca, "sample eca -p rule=232 --ring=6").stderr
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.npy", "out.png"])
@@ -37,7 +41,7 @@ def test_no_file_is_written_and_none_is_lost(epca, name):
 
 
 def test_the_quick_samples_are_not_kept_when_some_are_slow(epca):
-    job = "majority --box=-4..4 --max-depth=40"
+    job = "majority --box=-4..4 --max-depth=40 --method=envelope"
     [result] = epca.estimate(job, "mean(x[0])", n=20_000, exits=[NO_ANSWER])
     assert 0 < result["unresolved"] < 20_000
     stopped(epca, f"sample {job} -n 20000 -o out.csv")

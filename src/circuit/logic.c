@@ -58,6 +58,14 @@ epca_signal epca_below(epca_logic *self, const epca_numeral *numeral, uint32_t b
     return below;
 }
 
+epca_signal epca_equals(epca_logic *self, const epca_numeral *numeral, uint32_t value) {
+    epca_signal equals = EPCA_HIGH;
+    for (unsigned i = 0; i < epca_digits_for(numeral->limit); i++)
+        if ((value ^ 1U << i) < numeral->limit) /* else no number differs in this digit alone */
+            equals = epca_and(self, equals, numeral->digits[i] ^ (~value >> i & 1));
+    return equals;
+}
+
 epca_numeral epca_population(epca_logic *self, epca_signal *signals, size_t count) {
     epca_numeral total = {.limit = (uint32_t)count + 1};
     for (unsigned digit = 0; count > 0; digit++, count /= 2) {

@@ -52,6 +52,8 @@ epca_numeral epca_input_numeral(epca_logic *self, size_t first_label, uint32_t l
 
 epca_signal epca_below(epca_logic *self, const epca_numeral *numeral, uint32_t bound);
 
+epca_signal epca_equals(epca_logic *self, const epca_numeral *numeral, uint32_t value);
+
 /* How many of the signals are high, by a tree of adders. Overwrites them. */
 epca_numeral epca_population(epca_logic *self, epca_signal *signals, size_t count);
 

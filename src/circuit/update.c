@@ -14,6 +14,7 @@ typedef struct {
     epca_logic logic;
     const epca_coupling *coupling;
     const epca_die *die;
+    const epca_format *format;
     size_t plane_count;
     bool is_trajectory; /* which of a cell's planes are being read */
     count_bounds *counts;
@@ -25,21 +26,13 @@ typedef struct {
 
 /* ---- What the inputs can be ---- */
 
-static epca_signal plane_of(compiler *self, size_t input, size_t plane) {
-    return epca_input(&self->logic,
-                      epca_die_plane_count(self->die) + input * self->plane_count + plane);
-}
-
 static epca_signal can_be(compiler *self, size_t input, uint32_t state) {
-    if (!self->is_trajectory) return plane_of(self, input, state);
-    uint32_t state_count = self->coupling->state_count;
-    epca_signal matches = EPCA_HIGH;
-    for (unsigned i = 0; i < epca_digits_for(state_count); i++) {
-        if ((state ^ 1U << i) >= state_count) continue; /* no state differs in this digit alone */
-        epca_signal digit = plane_of(self, input, state_count + i);
-        matches = epca_and(&self->logic, matches, state >> i & 1 ? digit : epca_not(digit));
-    }
-    return matches;
+    size_t first_label = epca_die_plane_count(self->die) + input * self->plane_count;
+    if (!self->is_trajectory) return epca_input(&self->logic, first_label + state);
+    epca_numeral held =
+        epca_input_numeral(&self->logic, first_label + epca_first_trajectory_plane(self->format),
+                           self->coupling->state_count);
+    return epca_equals(&self->logic, &held, state);
 }
 
 static epca_signal can_be_among(compiler *self, size_t input, epca_state_set states) {
@@ -217,28 +210,53 @@ static epca_state_set states_with_digit(size_t digit) {
     return states;
 }
 
-epca_status epca_compile_update(const epca_coupling *coupling, const epca_die *die,
-                                epca_tracking tracking, epca_program *program, epca_error *error) {
-    size_t state_count = coupling->state_count;
-    compiler self = {.coupling = coupling,
-                     .die = die,
-                     .plane_count = epca_plane_count(state_count, tracking),
-                     .counts = EPCA_NEW(count_bounds, state_count),
-                     .answers = EPCA_NEW(epca_signal, coupling->decisions.count)};
+/* ---- Planes ---- */
+
+static epca_signal map_plane(compiler *self, size_t map, bool is_boundary) {
+    const epca_coupling *coupling = self->coupling;
+    if (self->format->word_count == 0)
+        return map < epca_die_plane_count(self->die) ? epca_input(&self->logic, map) : EPCA_LOW;
+    /* A boundary cell takes its state whatever the law would have been. */
+    size_t digits = epca_digits_for(coupling->state_count), law = is_boundary ? 0 : map / digits;
+    self->wanted = states_with_digit(map % digits);
+    return answer_law(self, &coupling->decisions.items[coupling->laws.items[law]]);
+}
+
+static epca_signal new_plane(compiler *self, size_t plane, bool is_boundary) {
+    const epca_format *format = self->format;
+    size_t states = format->state_count, first_digit = epca_first_trajectory_plane(format);
+    if (plane < states) return can_become(self, (epca_state_set)1 << plane);
+    /* Only a boundary cell makes words here. It knows their first letter, and allows any others. */
+    if (plane < epca_first_map_plane(format))
+        return new_plane(self, (plane - states) * states / format->word_count, is_boundary);
+    if (plane < first_digit)
+        return map_plane(self, plane - epca_first_map_plane(format), is_boundary);
+    if (!self->is_trajectory) memset(self->counts, 0, states * sizeof *self->counts);
+    self->is_trajectory = true;
+    return can_become(self, states_with_digit(plane - first_digit));
+}
+
+epca_status epca_compile_update(const epca_update_spec *spec, epca_program *program,
+                                epca_error *error) {
+    const epca_format *format = &spec->format;
+    compiler self = {.coupling = spec->coupling,
+                     .die = spec->die,
+                     .format = format,
+                     .plane_count = epca_plane_count(format, spec->tracking),
+                     .counts = EPCA_NEW(count_bounds, format->state_count),
+                     .answers = EPCA_NEW(epca_signal, spec->coupling->decisions.count)};
+    size_t first = format->word_count > 0 && !spec->is_boundary ? epca_first_map_plane(format) : 0;
+    epca_signal *outputs = EPCA_NEW(epca_signal, self.plane_count);
     epca_logic_init(&self.logic);
-    if (!self.counts || !self.answers) self.logic.status = EPCA_SYSTEM_ERROR;
-    epca_signal outputs[2 * EPCA_MAX_STATES];
-    for (size_t plane = 0; plane < self.plane_count && !self.logic.status; plane++) {
-        if (plane == state_count) memset(self.counts, 0, state_count * sizeof *self.counts);
-        self.is_trajectory = plane >= state_count;
-        outputs[plane] =
-            can_become(&self, self.is_trajectory ? states_with_digit(plane - state_count)
-                                                 : (epca_state_set)1 << plane);
-    }
-    epca_status status = epca_logic_compile(&self.logic, outputs, self.plane_count, program, error);
+    if (!self.counts || !self.answers || !outputs) self.logic.status = EPCA_SYSTEM_ERROR;
+    for (size_t plane = first; plane < self.plane_count && !self.logic.status; plane++)
+        outputs[plane - first] = new_plane(&self, plane, spec->is_boundary);
+    epca_status status =
+        epca_logic_compile(&self.logic, outputs, self.plane_count - first, program, error);
     epca_logic_free(&self.logic);
     epca_interner_free(&self.implications);
     free(self.counts);
     free(self.answers);
+    free(outputs);
     return status;
 }

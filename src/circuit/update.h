@@ -1,25 +1,29 @@
 /* The circuit that updates a cell, given a throw of its coupling's die.
  *
- * A cell has a plane for each state, high if the envelope allows that state. With two states and
- * distinct inputs this is exactly Definition 4.3 under equation (4). With more it is the image of
- * the inputs' sets under the local map, except that counts are bounded state by state. An update
- * may also carry one true trajectory, in further planes that hold the state's binary digits.
+ * With two states and distinct inputs, the planes of the states follow exactly Definition 4.3 under
+ * equation (4). With more they are the image of the inputs' sets under the local map, except that
+ * counts are bounded state by state.
  */
 #ifndef EPCA_CIRCUIT_UPDATE_H
 #define EPCA_CIRCUIT_UPDATE_H
 
 #include "circuit/die.h"
+#include "circuit/format.h"
 #include "coupling/coupling.h"
 
-typedef enum { EPCA_ENVELOPE_ALONE, EPCA_WITH_TRAJECTORY, EPCA_TRACKING_COUNT } epca_tracking;
-
-static inline size_t epca_plane_count(size_t state_count, epca_tracking tracking) {
-    return state_count + (tracking == EPCA_WITH_TRAJECTORY ? epca_digits_for(state_count) : 0);
-}
+typedef struct {
+    const epca_coupling *coupling;
+    const epca_die *die;
+    epca_format format;
+    epca_tracking tracking;
+    bool is_boundary;
+} epca_update_spec;
 
 /* The program's inputs are labelled as the planes of a throw, then as the planes of each input
- * cell in turn. Its outputs are the cell's new planes. Free it whatever the status. */
-epca_status epca_compile_update(const epca_coupling *coupling, const epca_die *die,
-                                epca_tracking tracking, epca_program *program, epca_error *error);
+ * cell in turn. Its outputs are the cell's new planes, except that a format with blocks leaves
+ * those before the maps to a second pass. A boundary cell makes them all. Free the program whatever
+ * the status. */
+epca_status epca_compile_update(const epca_update_spec *spec, epca_program *program,
+                                epca_error *error);
 
 #endif

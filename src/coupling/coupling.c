@@ -9,7 +9,6 @@ typedef struct {
     epca_coupling *coupling;
     const epca_diagrams *diagrams;
     uint32_t *decision_of; /* by node, plus one */
-    epca_words law_decisions;
     EPCA_ARRAY(epca_weight) masses;
     mpq_t scale;
 } exporter;
@@ -31,7 +30,7 @@ static bool add_law(exporter *self, epca_node leaf, epca_decision *decision) {
     }
     masses[likeliest] += EPCA_CERTAIN - total;
     if (possible == 1) decision->certain_state = (uint32_t)likeliest;
-    return EPCA_PUSH(&self->law_decisions, (uint32_t)self->coupling->decisions.count);
+    return EPCA_PUSH(&self->coupling->laws, (uint32_t)self->coupling->decisions.count);
 }
 
 static bool add_decision(exporter *self, epca_node node) {
@@ -90,10 +89,11 @@ static bool add_pieces(exporter *self, const epca_segments *segments) {
     epca_piece *pieces = coupling->pieces.items;
     for (size_t i = 0; i < segments->count; i++) {
         const epca_segment *segment = &segments->items[i];
-        epca_decision *law = &coupling->decisions.items[self->law_decisions.items[segment->law]];
+        epca_decision *law = &coupling->decisions.items[coupling->laws.items[segment->law]];
         epca_piece piece = {outcomes_up_to(coupling, segment->end), segment->state};
         if (law->count == 0) law->first = (uint32_t)coupling->pieces.count;
-        epca_piece last = law->count ? pieces[coupling->pieces.count - 1] : (epca_piece){0, EPCA_NONE};
+        epca_piece last =
+            law->count ? pieces[coupling->pieces.count - 1] : (epca_piece){0, EPCA_NONE};
         if (piece.end == last.end) continue;
         if (piece.state != last.state) law->count++, coupling->pieces.count++;
         pieces[coupling->pieces.count - 1] = piece;
@@ -104,7 +104,7 @@ static bool add_pieces(exporter *self, const epca_segments *segments) {
 static bool couple_laws(exporter *self, epca_layout layout) {
     epca_coupling *coupling = self->coupling;
     epca_segments segments = {0};
-    bool coupled = epca_lay_out(layout, self->masses.items, self->law_decisions.count,
+    bool coupled = epca_lay_out(layout, self->masses.items, coupling->laws.count,
                                 coupling->state_count, &segments) &&
                    find_outcomes(coupling, &segments) && add_pieces(self, &segments);
     for (size_t i = coupling->weights.count; i-- > 1;)
@@ -127,15 +127,14 @@ epca_status epca_coupling_init(epca_coupling *self, const epca_rule *rule, epca_
     bool listed = export.decision_of && add_decision(&export, rule->root);
     epca_status status = EPCA_OK;
     if (export.masses.count > MOST_ENTRIES)
-        status = EPCA_REFUSE_AT(error, &diagrams->subject,
-                                "the rule has %zu distinct laws; with %u states the limit is %u",
-                                export.law_decisions.count, self->state_count,
-                                MOST_ENTRIES / self->state_count);
+        status =
+            EPCA_REFUSE_AT(error, &diagrams->subject,
+                           "the rule has %zu distinct laws; with %u states the limit is %u",
+                           self->laws.count, self->state_count, MOST_ENTRIES / self->state_count);
     else if (!listed || !couple_laws(&export, layout))
         status = EPCA_NO_MEMORY(error);
     mpq_clear(export.scale);
     free(export.decision_of);
-    free(export.law_decisions.items);
     free(export.masses.items);
     return status;
 }
@@ -143,6 +142,7 @@ epca_status epca_coupling_init(epca_coupling *self, const epca_rule *rule, epca_
 void epca_coupling_free(epca_coupling *self) {
     free(self->decisions.items);
     free(self->children.items);
+    free(self->laws.items);
     free(self->pieces.items);
     free(self->weights.items);
 }

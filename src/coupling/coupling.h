@@ -23,6 +23,7 @@ typedef struct {
     uint32_t is_rounded_to_zero; /* some state's chance is positive, but too small to draw */
     EPCA_ARRAY(epca_decision) decisions; /* children come before parents, and the root last */
     epca_words children;
+    epca_words laws; /* the decisions that are laws */
     EPCA_ARRAY(epca_piece) pieces;
     EPCA_ARRAY(epca_weight) weights;
 } epca_coupling;

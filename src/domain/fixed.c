@@ -11,16 +11,17 @@ static uint32_t certain_state(const epca_kind *kind, const uint8_t *inputs) {
     return epca_coupling_law(&kind->coupling, inputs)->certain_state;
 }
 
-bool epca_system_has_absorbing_state(const epca_system *self) {
+size_t epca_system_count_absorbing_states(const epca_system *self) {
+    size_t count = 0;
     uint8_t inputs[EPCA_MAX_NEIGHBORS + 1];
     for (uint32_t state = 0; state < self->state_count; state++) {
         memset(inputs, (int)state, sizeof inputs);
         size_t kept = 0;
         while (kept < self->kinds.count && certain_state(&self->kinds.items[kept], inputs) == state)
             kept++;
-        if (kept == self->kinds.count) return true;
+        count += kept == self->kinds.count;
     }
-    return false;
+    return count;
 }
 
 static bool stays(const epca_system *self, const epca_kind *kind, const epca_point *sites,

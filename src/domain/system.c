@@ -3,24 +3,31 @@
 static void free_kind(epca_kind *self) {
     epca_coupling_free(&self->coupling);
     epca_die_free(&self->die);
-    for (int tracking = 0; tracking < EPCA_TRACKING_COUNT; tracking++)
-        epca_program_free(&self->updates[tracking]);
+    for (int bound = 0; bound < EPCA_BOUND_COUNT; bound++)
+        for (int tracking = 0; tracking < EPCA_TRACKING_COUNT; tracking++)
+            epca_program_free(&self->updates[bound][tracking]);
     free(self->sites.items);
     free(self->members.items);
 }
 
 void epca_system_free(epca_system *self) {
     for (size_t i = 0; i < self->kinds.count; i++) free_kind(&self->kinds.items[i]);
+    for (int bound = 0; bound < EPCA_BOUND_COUNT; bound++)
+        epca_program_free(&self->block_updates[bound]);
     free(self->kinds.items);
     free(self->dependence.items);
 }
 
-static epca_status compile_kind(epca_kind *self, epca_error *error) {
-    const epca_coupling *coupling = &self->coupling;
-    EPCA_TRY(epca_die_init(&self->die, coupling->weights.items, coupling->weights.count, error));
-    for (int tracking = 0; tracking < EPCA_TRACKING_COUNT; tracking++)
-        EPCA_TRY(epca_compile_update(coupling, &self->die, (epca_tracking)tracking,
-                                     &self->updates[tracking], error));
+epca_status epca_system_compile_kind(epca_system *self, size_t kind, epca_bound bound,
+                                     epca_error *error) {
+    epca_kind *cells = &self->kinds.items[kind];
+    epca_update_spec spec = {.coupling = &cells->coupling,
+                             .die = &cells->die,
+                             .format = self->formats[bound],
+                             .is_boundary =
+                                 self->shape == EPCA_ON_BOX && kind == EPCA_BOUNDARY_KIND};
+    for (; spec.tracking < EPCA_TRACKING_COUNT; spec.tracking++)
+        EPCA_TRY(epca_compile_update(&spec, &cells->updates[bound][spec.tracking], error));
     return EPCA_OK;
 }
 
@@ -37,10 +44,14 @@ static epca_status add_rule(epca_system *self, const epca_rule *rule, epca_inter
             EPCA_MIN(known->keys.items[identity].value, newest);
     }
     *kind = &self->kinds.items[index];
-    if (index == newest)
-        EPCA_TRY(compile_kind(*kind, error));
-    else
+    if (index == newest) {
+        const epca_coupling *coupling = &(*kind)->coupling;
+        EPCA_TRY(
+            epca_die_init(&(*kind)->die, coupling->weights.items, coupling->weights.count, error));
+        EPCA_TRY(epca_system_compile_kind(self, index, EPCA_OF_CELLS, error));
+    } else {
         free_kind(&self->kinds.items[--self->kinds.count]);
+    }
     for (size_t i = 0; i < rule->sites.count; i++)
         if (!EPCA_PUSH(&(*kind)->sites, rule->sites.items[i])) return EPCA_NO_MEMORY(error);
     return EPCA_OK;
@@ -107,7 +118,7 @@ static epca_status init_list(epca_system *self, const epca_model *model, epca_er
 
 static bool find_dependence(epca_system *self) {
     const epca_kind *kind = &self->kinds.items[EPCA_INNER_KIND];
-    const epca_words *labels = &kind->updates[EPCA_ENVELOPE_ALONE].inputs;
+    const epca_words *labels = &kind->updates[EPCA_OF_CELLS][EPCA_ENVELOPE_ALONE].inputs;
     size_t first_label = epca_die_plane_count(&kind->die), previous = SIZE_MAX;
     for (size_t i = 0; i < labels->count; i++) {
         if (labels->items[i] < first_label) continue;
@@ -133,6 +144,7 @@ epca_status epca_system_init(epca_system *self, const epca_model *model, const e
     *self = (epca_system){.dimension = model->dimension,
                           .state_count = epca_model_state_count(model),
                           .layout = layout};
+    self->formats[EPCA_OF_CELLS] = (epca_format){self->state_count, .block_length = 1};
     if (domain->kind > EPCA_BOX) return EPCA_REFUSE(error, "unknown kind of domain");
     if (domain->boundary && domain->kind != EPCA_BOX)
         return EPCA_REFUSE(error, "only a box has a boundary");

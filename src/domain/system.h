@@ -11,7 +11,7 @@ typedef enum { EPCA_ON_LATTICE, EPCA_ON_TORUS, EPCA_ON_BOX, EPCA_ON_LIST } epca_
 typedef struct {
     epca_coupling coupling;
     epca_die die;
-    epca_program updates[EPCA_TRACKING_COUNT];
+    epca_program updates[EPCA_BOUND_COUNT][EPCA_TRACKING_COUNT];
     /* The offset of each input; or, for listed cells, the inputs of each member in turn. */
     EPCA_ARRAY(epca_point) sites;
     epca_words members; /* listed cells */
@@ -30,6 +30,9 @@ typedef struct {
     EPCA_ARRAY(epca_kind) kinds;
     EPCA_ARRAY(epca_point) dependence; /* V: the offsets that matter, or else the origin */
     epca_bounds reach;                 /* of V */
+    /* Only the envelope is compiled at first, and the others are zeroed. */
+    epca_format formats[EPCA_BOUND_COUNT];
+    epca_program block_updates[EPCA_BOUND_COUNT];
 } epca_system;
 
 /* Free the system whatever the status. */
@@ -42,11 +45,20 @@ void epca_system_free(epca_system *self);
 epca_status epca_system_rule(const epca_system *self, const epca_model *model, uint32_t index,
                              epca_rule *rule, epca_error *error);
 
+/* Makes a kind's updates for a bound whose format is set. */
+epca_status epca_system_compile_kind(epca_system *self, size_t kind, epca_bound bound,
+                                     epca_error *error);
+
+/* Listed cells are gathered a byte at a time. */
+static inline size_t epca_least_lanes(const epca_system *self) {
+    return self->shape == EPCA_ON_LIST ? 8 : 1;
+}
+
 /* Whether the envelope can never leave the wholly unknown configuration. */
 bool epca_system_never_forgets(const epca_system *self);
 
-/* Whether some state, held by every cell, stays for ever. */
-bool epca_system_has_absorbing_state(const epca_system *self);
+/* How many states stay for ever once every cell holds them. */
+size_t epca_system_count_absorbing_states(const epca_system *self);
 
 /* Whether this configuration of all the padded cells of a finite domain stays for ever. */
 bool epca_system_is_absorbing(const epca_system *self, const uint8_t *states);

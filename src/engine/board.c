@@ -12,18 +12,24 @@ enum {
 
 size_t epca_lanes_for(const epca_system *system, size_t samples) {
     size_t lanes = (size_t)1 << epca_digits_for(EPCA_MIN(samples, (size_t)EPCA_MAX_LANES));
-    return lanes == 1 && system->shape != EPCA_ON_LIST ? 1 : EPCA_MAX(lanes, 8);
+    return lanes == 1 ? epca_least_lanes(system) : EPCA_MAX(lanes, 8);
 }
 
 static epca_bounds frame_of(const epca_board_spec *spec) {
-    return spec->cone ? epca_cone_bounds(spec->cone, spec->depth) : spec->system->padded;
+    const epca_system *system = spec->system;
+    if (spec->cone) return epca_cone_bounds(spec->cone, spec->depth);
+    epca_bounds frame = system->padded;
+    epca_point last_block_end = system->cells.high;
+    last_block_end.at[EPCA_LAST_AXIS] += (int64_t)system->formats[spec->bound].block_length - 1;
+    if (system->shape == EPCA_ON_TORUS) epca_bounds_include(&frame, last_block_end);
+    return frame;
 }
 
 double epca_board_bytes(const epca_board_spec *spec) {
     epca_bounds frame = frame_of(spec);
     double cells = epca_bounds_volume(&frame),
            rows = cells / (double)epca_bounds_side(&frame, EPCA_LAST_AXIS);
-    double planes = (double)epca_plane_count(spec->system->state_count, spec->tracking);
+    double planes = (double)epca_plane_count(&spec->system->formats[spec->bound], spec->tracking);
     return 2 * planes * cells * (double)spec->lanes / 8 +
            rows * (sizeof(epca_row) + sizeof(epca_slice));
 }
@@ -34,10 +40,13 @@ static size_t lines_for(const epca_board *self, size_t cells) {
     return epca_divide_up(cells * self->spec.lanes, EPCA_LINE_BITS);
 }
 
+static size_t work_of(const epca_program *program) {
+    return program->gates.count + program->inputs.count / 2;
+}
+
 static void add_slices(epca_board *self, size_t line, size_t end, size_t kind) {
     const epca_kind *cells = &self->spec.system->kinds.items[kind];
-    const epca_program *program = &cells->updates[self->spec.tracking];
-    size_t cost = program->gates.count + program->inputs.count / 2 +
+    size_t cost = work_of(epca_board_update(self, kind)) + work_of(epca_board_block_update(self)) +
                   WORK_PER_THROW_PLANE * epca_die_plane_count(&cells->die);
     if (cells->die.level_count > 0) cost += cells->die.levels[0].program.gates.count;
     size_t count = epca_divide_up(end - line, EPCA_SLICE_LINES);
@@ -101,32 +110,53 @@ static bool allocate_planes(epca_board *self, size_t lines, size_t rows) {
     if (!self->memory) return false;
     self->now = self->memory + (size_t)GUARD_LINES * EPCA_LINE_BYTES;
     self->next = self->now + self->plane_count * self->plane_bytes;
-    size_t state_count = self->spec.system->state_count;
-    memset(epca_board_plane(self, state_count), 0,
-           (self->plane_count - state_count) * self->plane_bytes);
+    /* Off a torus, the last blocks reach cells that no step writes. Those need some valid map, and
+     * any will do, since no cell of the board depends on them. */
+    size_t start = epca_first_map_plane(self->format) * self->plane_bytes;
+    memset(self->now + start, 0, self->plane_count * self->plane_bytes - start);
+    memset(self->next + start, 0, self->format->map_count * self->plane_bytes);
     epca_board_forget(self);
     return EPCA_RESERVE(&self->rows, rows) &&
            EPCA_RESERVE(&self->slices, rows + lines / EPCA_SLICE_LINES);
 }
 
+/* From a cell to a plane of the cell at this offset a step before, in bits. */
+static ptrdiff_t distance_to(const epca_board *self, epca_point offset, size_t plane) {
+    ptrdiff_t cells = 0;
+    for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++)
+        cells = cells * epca_bounds_side(&self->frame, axis) + offset.at[axis] -
+                (self->spec.cone ? self->spec.cone->reach.low.at[axis] : 0);
+    return cells * (ptrdiff_t)self->spec.lanes + (ptrdiff_t)(8 * plane * self->plane_bytes);
+}
+
 static bool find_reads(epca_board *self) {
     const epca_kind *kind = &self->spec.system->kinds.items[EPCA_INNER_KIND];
-    const epca_words *labels = &kind->updates[self->spec.tracking].inputs;
+    const epca_words *labels = &epca_board_update(self, EPCA_INNER_KIND)->inputs;
     size_t first_label = epca_die_plane_count(&kind->die);
     self->reads = EPCA_NEW(ptrdiff_t, labels->count);
     for (size_t i = 0; self->reads && i < labels->count; i++) {
         if (labels->items[i] < first_label) continue;
-        size_t input = (labels->items[i] - first_label) / self->plane_count;
-        size_t plane = (labels->items[i] - first_label) % self->plane_count;
-        ptrdiff_t cells = 0;
-        for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++)
-            cells = cells * epca_bounds_side(&self->frame, axis) +
-                    kind->sites.items[input].at[axis] -
-                    (self->spec.cone ? self->spec.cone->reach.low.at[axis] : 0);
-        self->reads[i] =
-            cells * (ptrdiff_t)self->spec.lanes + (ptrdiff_t)(8 * plane * self->plane_bytes);
+        size_t label = labels->items[i] - first_label;
+        self->reads[i] = distance_to(self, kind->sites.items[label / self->plane_count],
+                                     label % self->plane_count);
     }
     return self->reads;
+}
+
+static bool find_block_reads(epca_board *self) {
+    const epca_words *labels = &epca_board_block_update(self)->inputs;
+    size_t planes = epca_first_trajectory_plane(self->format);
+    self->block_reads = EPCA_NEW(ptrdiff_t, labels->count);
+    for (size_t i = 0; self->block_reads && i < labels->count; i++) {
+        size_t place = labels->items[i] / planes, plane = labels->items[i] % planes;
+        epca_point offset = self->spec.system->reach.low;
+        offset.at[EPCA_LAST_AXIS] += (int64_t)place;
+        self->block_reads[i] =
+            plane < epca_first_map_plane(self->format)
+                ? distance_to(self, offset, plane)
+                : (ptrdiff_t)(place * self->spec.lanes + 8 * plane * self->plane_bytes);
+    }
+    return self->block_reads;
 }
 
 /* The boundary is whatever the frame holds between the rows. */
@@ -147,11 +177,12 @@ static bool find_boundary(epca_board *self, size_t frame_cells) {
 
 static bool init_lattice(epca_board *self) {
     size_t cells = (size_t)epca_bounds_volume(&self->frame);
-    if (!allocate_planes(self, lines_for(self, cells), epca_bounds_row_count(&self->frame)))
-        return false;
+    size_t lines = lines_for(self, cells + self->format->block_length - 1);
+    if (!allocate_planes(self, lines, epca_bounds_row_count(&self->frame))) return false;
     find_rows(self);
     bool has_boundary = !self->spec.cone && self->spec.system->shape == EPCA_ON_BOX;
-    return find_reads(self) && (!has_boundary || find_boundary(self, cells));
+    return find_reads(self) && find_block_reads(self) &&
+           (!has_boundary || find_boundary(self, cells));
 }
 
 static bool init_list(epca_board *self) {
@@ -175,20 +206,52 @@ static bool init_list(epca_board *self) {
     return true;
 }
 
-epca_status epca_board_init(epca_board *self, const epca_board_spec *spec, epca_error *error) {
-    *self =
-        (epca_board){.spec = *spec,
-                     .frame = frame_of(spec),
-                     .plane_count = epca_plane_count(spec->system->state_count, spec->tracking)};
+static epca_status init_in_frame(epca_board *self, const epca_board_spec *spec, epca_bounds frame,
+                                 epca_error *error) {
+    const epca_format *format = &spec->system->formats[spec->bound];
+    *self = (epca_board){.spec = *spec,
+                         .format = format,
+                         .frame = frame,
+                         .plane_count = epca_plane_count(format, spec->tracking)};
     bool made = spec->system->shape == EPCA_ON_LIST ? init_list(self) : init_lattice(self);
     return made ? EPCA_OK : EPCA_NO_MEMORY(error);
 }
 
+epca_status epca_board_init(epca_board *self, const epca_board_spec *spec, epca_error *error) {
+    return init_in_frame(self, spec, frame_of(spec), error);
+}
+
+static void drop_members(epca_board *self) {
+    if (self->members) epca_board_free(self->members);
+    free(self->members);
+    self->members = NULL;
+}
+
+epca_status epca_board_add_members(epca_board *self, size_t count, epca_error *error) {
+    /* A cell takes whole lines, or a power of two of the words of one. */
+    size_t lanes = EPCA_MAX(count * self->spec.lanes, 64);
+    lanes = lanes < EPCA_LINE_BITS ? (size_t)1 << epca_digits_for(lanes)
+                                   : epca_round_up(lanes, EPCA_LINE_BITS);
+    uint64_t age = self->members ? self->members->age : 0;
+    drop_members(self);
+    self->members = EPCA_NEW(epca_board, 1);
+    if (!self->members) return EPCA_NO_MEMORY(error);
+    epca_board_spec spec = {.system = self->spec.system,
+                            .cone = self->spec.cone,
+                            .depth = self->spec.depth,
+                            .lanes = lanes};
+    epca_status status = init_in_frame(self->members, &spec, self->frame, error);
+    self->members->age = age;
+    return status;
+}
+
 void epca_board_free(epca_board *self) {
+    drop_members(self);
     free(self->memory);
     free(self->rows.items);
     free(self->slices.items);
     free(self->reads);
+    free(self->block_reads);
     free(self->places);
     free(self->boundary.items);
     free(self->boundary_planes);
@@ -196,7 +259,9 @@ void epca_board_free(epca_board *self) {
 }
 
 void epca_board_forget(epca_board *self) {
-    memset(self->now, 0xff, self->spec.system->state_count * self->plane_bytes);
+    memset(self->now, 0xff, epca_first_map_plane(self->format) * self->plane_bytes);
+    self->age = 0;
+    drop_members(self);
 }
 
 epca_row epca_board_take(const epca_board *self, epca_run *run) {

@@ -30,21 +30,27 @@ typedef struct {
     uint64_t depth;        /* of a cone */
     size_t lanes;          /* from epca_lanes_for */
     epca_tracking tracking;
+    epca_bound bound;
+    double most_listed_bits; /* for configurations, where not all can be listed */
 } epca_board_spec;
 
-typedef struct {
+typedef struct epca_board {
     epca_board_spec spec;
+    const epca_format *format;
+    uint64_t age;      /* the steps that it has taken, or since it forgot */
     epca_bounds frame; /* the cells that have a place on a lattice's board */
     size_t plane_count, plane_bytes;
     uint8_t *memory, *now, *next;
     EPCA_ARRAY(epca_row) rows;     /* the cells that a step makes, or has just made */
     EPCA_ARRAY(epca_slice) slices; /* the lines that cover them */
     double step_work;
-    ptrdiff_t *reads; /* on a lattice: in bits, from a cell to each input of its program */
-    size_t *places;   /* of listed cells, which are stored kind by kind */
+    ptrdiff_t *reads;       /* on a lattice: in bits, from a cell to each input of its program */
+    ptrdiff_t *block_reads; /* and to each of the second pass */
+    size_t *places;         /* of listed cells, which are stored kind by kind */
     EPCA_ARRAY(epca_row) boundary;
     size_t boundary_lines;
     uint8_t *boundary_planes;
+    struct epca_board *members; /* once its configurations are listed */
 } epca_board;
 
 /* The number of lanes that holds this many samples: 1, or a power of two from 8 on. */
@@ -57,11 +63,25 @@ double epca_board_bytes(const epca_board_spec *spec);
 epca_status epca_board_init(epca_board *self, const epca_board_spec *spec, epca_error *error);
 void epca_board_free(epca_board *self);
 
+/* Gives the board at least this many members, in the same frame. They replace any others, but keep
+ * their age.
+ */
+epca_status epca_board_add_members(epca_board *self, size_t count, epca_error *error);
+
 /* Makes every cell unknown again. A trajectory goes on. */
 void epca_board_forget(epca_board *self);
 
 /* Moves a cone's rows and slices one step towards the present. */
 void epca_board_shrink(epca_board *self);
+
+static inline const epca_program *epca_board_update(const epca_board *self, size_t kind) {
+    return &self->spec.system->kinds.items[kind].updates[self->spec.bound][self->spec.tracking];
+}
+
+/* Without gates unless the bound is of blocks. */
+static inline const epca_program *epca_board_block_update(const epca_board *self) {
+    return &self->spec.system->block_updates[self->spec.bound];
+}
 
 static inline uint8_t *epca_board_plane(const epca_board *self, size_t plane) {
     return self->now + plane * self->plane_bytes;

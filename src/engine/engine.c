@@ -1,5 +1,7 @@
 #include "engine/engine.h"
 
+#include "engine/members.h"
+#include "engine/merge.h"
 #include "engine/update.h"
 
 #include <stdatomic.h>
@@ -35,15 +37,16 @@ bool epca_engine_shares_steps(double bits) {
 
 typedef struct {
     epca_engine *engine;
-    epca_board *board;
-    size_t tile_count;
+    const epca_board *board;
+    epca_slice_update *update;
+    size_t slice_count, tile_count;
     atomic_size_t next_tile;
 } shared_step;
 
 static void update_tile(const shared_step *step, epca_worker *worker, size_t tile) {
-    size_t count = step->board->slices.count;
+    size_t count = step->slice_count;
     for (size_t i = tile * count / step->tile_count; i < (tile + 1) * count / step->tile_count; i++)
-        epca_update_slice(step->board, &step->board->slices.items[i], worker);
+        step->update(step->board, i, worker);
 }
 
 static void update_other_tiles(void *context, unsigned member) {
@@ -71,22 +74,48 @@ static epca_status update_tiles(epca_engine *self, shared_step *step, epca_error
     return EPCA_OK;
 }
 
-epca_status epca_engine_step(epca_engine *self, epca_board *board, epca_error *error) {
-    if (board->spec.cone) epca_board_shrink(board);
+static inline epca_status run_pass(epca_engine *self, const epca_board *board,
+                                   epca_slice_update *update, size_t slice_count,
+                                   epca_error *error) {
     /* Each kind of listed cell would need its pools refilled in every tile. */
-    size_t tile_count = self->system->shape == EPCA_ON_LIST ? 1 : board->slices.count / TILE_SLICES;
-    if (tile_count > 1) {
-        shared_step step = {self, board, tile_count, 1};
-        EPCA_TRY(update_tiles(self, &step, error));
-    } else {
-        for (size_t i = 0; i < board->slices.count; i++)
-            epca_update_slice(board, &board->slices.items[i], self->lead);
-    }
+    size_t tile_count = self->system->shape == EPCA_ON_LIST ? 1 : slice_count / TILE_SLICES;
+    if (tile_count > 1)
+        return update_tiles(self, &(shared_step){self, board, update, slice_count, tile_count, 1},
+                            error);
+    for (size_t i = 0; i < slice_count; i++) update(board, i, self->lead);
+    return EPCA_OK;
+}
+
+static void turn_page(epca_engine *self, epca_board *board) {
     uint8_t *previous = board->now;
     board->now = board->next;
     board->next = previous;
-    epca_wrap_torus(board);
+    board->age++;
+    self->work += board->step_work;
+}
+
+static epca_status step_members(epca_engine *self, epca_board *host, epca_error *error) {
+    epca_board *members = host->members;
+    if (members->spec.cone) epca_board_shrink(members);
+    EPCA_TRY(run_pass(self, host, epca_update_members, members->slices.count, error));
+    turn_page(self, members);
+    epca_members_fill_margins(host);
+    return epca_members_merge(host, &self->work, error);
+}
+
+epca_status epca_engine_step(epca_engine *self, epca_board *board, epca_error *error) {
+    if (board->spec.bound == EPCA_OF_CONFIGURATIONS) EPCA_TRY(epca_members_list(board, error));
+    if (board->spec.cone) epca_board_shrink(board);
+    EPCA_TRY(run_pass(self, board, epca_update_slice, board->slices.count, error));
+    turn_page(self, board);
     epca_draw_boundary(board, self->lead);
+    size_t second_pass = board->format->word_count > 0 ? epca_first_map_plane(board->format) : 0;
+    epca_fill_margins(board, second_pass, board->plane_count);
+    if (second_pass > 0) {
+        EPCA_TRY(run_pass(self, board, epca_update_blocks, board->slices.count, error));
+        epca_fill_margins(board, 0, second_pass);
+    }
+    if (board->members) EPCA_TRY(step_members(self, board, error));
     self->stream.step++;
     return EPCA_OK;
 }

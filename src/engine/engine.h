@@ -13,6 +13,7 @@ typedef struct {
     const epca_kernel *kernel;
     unsigned threads;
     epca_stream stream;
+    double work; /* of all its steps, in gates times lines */
     epca_worker *lead;
     epca_worker **hands; /* for the other tiles, one a thread; made on first need, like the team */
     epca_team *team;
@@ -23,7 +24,7 @@ epca_status epca_engine_init(epca_engine *self, const epca_system *system,
                              const epca_kernel *kernel, unsigned threads, epca_error *error);
 void epca_engine_free(epca_engine *self);
 
-/* After this, boards of the same shape see the same random field, whatever they hold. */
+/* After this, boards of the same shape see the same random field, under any bound. */
 void epca_engine_seed(epca_engine *self, epca_stream stream);
 
 epca_status epca_engine_step(epca_engine *self, epca_board *board, epca_error *error);

@@ -11,7 +11,9 @@ typedef struct {
 static void move_cells(const handover *self, size_t source, size_t target, size_t length) {
     size_t from_lanes = self->from->spec.lanes, to_lanes = self->to->spec.lanes;
     const epca_lane_map *map = &self->lanes;
+    const epca_format *format = self->to->format;
     for (size_t plane = 0; plane < self->to->plane_count; plane++) {
+        if (plane - epca_first_map_plane(format) < format->map_count) continue; /* spent */
         const uint8_t *from = epca_board_plane(self->from, plane);
         uint8_t *to = epca_board_plane(self->to, plane);
         if (map->count == from_lanes && map->count == to_lanes) {
@@ -37,6 +39,15 @@ static void move_run(const handover *self, epca_run run) {
         move_cells(self, source.cell, target.cell, source.length);
         run = (epca_run){same.start, run.length - source.length};
     }
+}
+
+epca_status epca_hand_over_members(const epca_board *from, epca_board *to, epca_error *error) {
+    if (!from->members) return EPCA_OK;
+    size_t lanes = from->members->spec.lanes;
+    EPCA_TRY(epca_board_add_members(to, lanes / to->spec.lanes, error));
+    to->members->age = from->members->age;
+    epca_hand_over(from->members, to->members, (epca_lane_map){.count = lanes});
+    return EPCA_OK;
 }
 
 void epca_hand_over(const epca_board *from, epca_board *to, epca_lane_map lanes) {

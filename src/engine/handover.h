@@ -13,4 +13,7 @@ typedef struct {
 /* The other lanes of `to` keep what they have. `from` must hold all of its cells. */
 void epca_hand_over(const epca_board *from, epca_board *to, epca_lane_map lanes);
 
+/* For boards with one sample. */
+epca_status epca_hand_over_members(const epca_board *from, epca_board *to, epca_error *error);
+
 #endif

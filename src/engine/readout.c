@@ -14,9 +14,10 @@ epca_status epca_readout_init(epca_readout *self, const epca_window *window, siz
 
 /* What a high bit in this plane adds to the state. */
 static size_t worth_of(const epca_board *board, size_t plane) {
-    size_t state_count = board->spec.system->state_count;
-    if (board->spec.tracking == EPCA_ENVELOPE_ALONE) return plane;
-    return plane < state_count ? 0 : (size_t)1 << (plane - state_count);
+    size_t first_digit = epca_first_trajectory_plane(board->format);
+    if (board->spec.tracking == EPCA_ENVELOPE_ALONE)
+        return plane < board->format->state_count ? plane : 0;
+    return plane < first_digit ? 0 : (size_t)1 << (plane - first_digit);
 }
 
 typedef void row_reader(const epca_readout *self, const uint8_t *plane, size_t worth, epca_row row,

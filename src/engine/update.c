@@ -1,9 +1,11 @@
 #include "engine/update.h"
 
+#include "engine/members.h"
+
 /* A lattice's input is the plane itself, unless it starts within a byte. */
-static uint8_t *read_shifted(const epca_board *board, const epca_slice *slice, ptrdiff_t offset,
+static uint8_t *read_shifted(uint8_t *planes, const epca_slice *slice, ptrdiff_t offset,
                              const epca_kernel *kernel, uint8_t *strip) {
-    uint8_t *start = board->now + slice->line * EPCA_LINE_BYTES + (offset >> 3);
+    uint8_t *start = planes + slice->line * EPCA_LINE_BYTES + (offset >> 3);
     if ((offset & 7) == 0) return start;
     kernel->shift(strip, start, offset & 7, slice->line_count);
     return strip;
@@ -48,33 +50,68 @@ static uint8_t *read_listed(const epca_board *board, const epca_slice *slice, si
     return strip;
 }
 
-static void run_slice(const epca_board *board, const epca_slice *slice, epca_worker *worker,
-                      uint8_t *planes, size_t plane_bytes) {
-    const epca_kind *kind = &board->spec.system->kinds.items[slice->kind];
-    const epca_program *program = &kind->updates[board->spec.tracking];
-    size_t throw_planes = epca_die_plane_count(&kind->die), input_count = program->inputs.count;
-    epca_worker_throw(worker, slice->kind, slice->line_count);
-    uint8_t **slots = epca_worker_slots(worker, program), *strip = worker->inputs;
-    for (size_t i = 0; i < input_count; i++) {
-        size_t label = program->inputs.items[i];
-        if (label < throw_planes)
-            slots[i] = worker->throw +label * EPCA_STRIP_BYTES;
-        else if (board->places)
-            slots[i] = read_listed(board, slice, label - throw_planes, strip);
-        else
-            slots[i] = read_shifted(board, slice, board->reads[i], worker->kernel, strip);
-        if (slots[i] == strip) strip += EPCA_STRIP_BYTES;
-    }
-    for (size_t plane = 0; plane < board->plane_count; plane++)
-        slots[input_count + plane] = planes + plane * plane_bytes + slice->line * EPCA_LINE_BYTES;
+/* Planes that a program writes. */
+typedef struct {
+    uint8_t *first;
+    size_t stride;
+} target;
+
+static void run_into(const epca_program *program, const epca_slice *slice, epca_worker *worker,
+                     target to) {
+    uint8_t **slots = epca_worker_slots(worker, program);
+    for (size_t i = 0; i < program->output_count; i++)
+        slots[program->inputs.count + i] = to.first + i * to.stride + slice->line * EPCA_LINE_BYTES;
     worker->kernel->run(program, slots, slice->line_count);
 }
 
-void epca_update_slice(const epca_board *board, const epca_slice *slice, epca_worker *worker) {
-    run_slice(board, slice, worker, board->next, board->plane_bytes);
+/* Applies the throw that the worker holds. */
+static void run_slice(const epca_board *board, const epca_slice *slice, epca_worker *worker,
+                      target to) {
+    const epca_program *program = epca_board_update(board, slice->kind);
+    size_t throw_planes = epca_die_plane_count(&board->spec.system->kinds.items[slice->kind].die);
+    uint8_t **slots = epca_worker_slots(worker, program), *strip = worker->inputs;
+    for (size_t i = 0; i < program->inputs.count; i++) {
+        size_t label = program->inputs.items[i];
+        if (label < throw_planes)
+            slots[i] = &worker->throw [label * EPCA_STRIP_BYTES];
+        else if (board->places)
+            slots[i] = read_listed(board, slice, label - throw_planes, strip);
+        else
+            slots[i] = read_shifted(board->now, slice, board->reads[i], worker->kernel, strip);
+        if (slots[i] == strip) strip += EPCA_STRIP_BYTES;
+    }
+    to.first += (board->plane_count - program->output_count) * to.stride;
+    run_into(program, slice, worker, to);
 }
 
-void epca_wrap_torus(epca_board *board) {
+void epca_update_slice(const epca_board *board, size_t index, epca_worker *worker) {
+    const epca_slice *slice = &board->slices.items[index];
+    epca_worker_throw(worker, slice->kind, slice->line_count);
+    run_slice(board, slice, worker, (target){board->next, board->plane_bytes});
+}
+
+void epca_update_blocks(const epca_board *board, size_t index, epca_worker *worker) {
+    const epca_slice *slice = &board->slices.items[index];
+    const epca_program *program = epca_board_block_update(board);
+    uint8_t **slots = epca_worker_slots(worker, program), *strip = worker->inputs;
+    for (size_t i = 0; i < program->inputs.count; i++) {
+        size_t plane = program->inputs.items[i] % epca_first_trajectory_plane(board->format);
+        uint8_t *planes = plane < epca_first_map_plane(board->format) ? board->next : board->now;
+        slots[i] = read_shifted(planes, slice, board->block_reads[i], worker->kernel, strip);
+        if (slots[i] == strip) strip += EPCA_STRIP_BYTES;
+    }
+    run_into(program, slice, worker, (target){board->now, board->plane_bytes});
+}
+
+void epca_update_members(const epca_board *host, size_t index, epca_worker *worker) {
+    const epca_board *members = host->members;
+    const epca_slice *slice = &members->slices.items[index];
+    const epca_die *die = &host->spec.system->kinds.items[slice->kind].die;
+    epca_members_copy_throws(host, slice, epca_die_plane_count(die), worker->throw);
+    run_slice(members, slice, worker, (target){members->next, members->plane_bytes});
+}
+
+static void wrap_planes(epca_board *board, size_t first, size_t end) {
     const epca_system *system = board->spec.system;
     if (system->shape != EPCA_ON_TORUS || board->spec.cone) return;
     size_t unit = board->spec.lanes, total = (size_t)epca_bounds_volume(&board->frame) * unit;
@@ -83,7 +120,7 @@ void epca_wrap_torus(epca_board *board) {
         size_t after = (size_t)(board->frame.high.at[axis] - system->cells.high.at[axis]) * unit;
         size_t period = (size_t)epca_bounds_side(&system->cells, axis) * unit;
         unit = before + period + after;
-        for (size_t plane = 0; plane < board->plane_count; plane++) {
+        for (size_t plane = first; plane < end; plane++) {
             uint8_t *bits = epca_board_plane(board, plane);
             epca_copy_strided(bits, 0, period, before, unit, total / unit);
             epca_copy_strided(bits, before + period, before, after, unit, total / unit);
@@ -91,17 +128,26 @@ void epca_wrap_torus(epca_board *board) {
     }
 }
 
+void epca_wrap_torus(epca_board *board) {
+    wrap_planes(board, 0, board->plane_count);
+}
+
 void epca_draw_boundary(epca_board *board, epca_worker *worker) {
-    size_t lines = board->boundary_lines, plane_bytes = lines * EPCA_LINE_BYTES,
-           lanes = board->spec.lanes;
+    size_t lines = board->boundary_lines;
     for (size_t line = 0; line < lines; line += EPCA_SLICE_LINES) {
         epca_slice slice = {line, EPCA_MIN(lines - line, (size_t)EPCA_SLICE_LINES),
                             EPCA_BOUNDARY_KIND};
-        run_slice(board, &slice, worker, board->boundary_planes, plane_bytes);
+        epca_worker_throw(worker, slice.kind, slice.line_count);
+        run_slice(board, &slice, worker, (target){board->boundary_planes, lines * EPCA_LINE_BYTES});
     }
+}
+
+void epca_fill_margins(epca_board *board, size_t first, size_t end) {
+    size_t plane_bytes = board->boundary_lines * EPCA_LINE_BYTES, lanes = board->spec.lanes;
+    wrap_planes(board, first, end);
     for (size_t i = 0, drawn = 0; i < board->boundary.count; i++) {
         const epca_row *row = &board->boundary.items[i];
-        for (size_t plane = 0; plane < board->plane_count; plane++)
+        for (size_t plane = first; plane < end; plane++)
             epca_copy_bits(epca_board_plane(board, plane), row->cell * lanes,
                            board->boundary_planes + plane * plane_bytes, drawn,
                            row->length * lanes);

@@ -4,11 +4,22 @@
 
 #include "engine/board.h"
 
-/* Writes a slice of the next planes. Bits that belong to no row become meaningless. */
-void epca_update_slice(const epca_board *board, const epca_slice *slice, epca_worker *worker);
+/* Each writes one slice, in which bits that belong to no row become meaningless. */
+typedef void epca_slice_update(const epca_board *board, size_t index, epca_worker *worker);
 
-/* These fill the current planes around the rows, on the boards that they apply to. */
-void epca_wrap_torus(epca_board *board);
+/* Throws the dice, and writes the next planes. */
+epca_slice_update epca_update_slice;
+
+/* Once those are the current planes, these follow the same local maps. The first writes the blocks,
+ * and the second the members' next planes. */
+epca_slice_update epca_update_blocks, epca_update_members;
+
+/* Draws the boundary of a box, and keeps it aside. */
 void epca_draw_boundary(epca_board *board, epca_worker *worker);
+
+/* Fills some current planes around the rows, with that boundary or with the torus's other side. */
+void epca_fill_margins(epca_board *board, size_t first, size_t end);
+
+void epca_wrap_torus(epca_board *board);
 
 #endif

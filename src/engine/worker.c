@@ -21,10 +21,13 @@ static void allow_for(needs *self, const epca_program *program, size_t spare_reg
 
 static needs needs_of(const epca_system *system) {
     needs all = {0};
+    for (int bound = 0; bound < EPCA_BOUND_COUNT; bound++)
+        allow_for(&all, &system->block_updates[bound], 0);
     for (size_t i = 0; i < system->kinds.count; i++) {
         const epca_kind *kind = &system->kinds.items[i];
-        for (int tracking = 0; tracking < EPCA_TRACKING_COUNT; tracking++)
-            allow_for(&all, &kind->updates[tracking], 0);
+        for (int bound = 0; bound < EPCA_BOUND_COUNT; bound++)
+            for (int tracking = 0; tracking < EPCA_TRACKING_COUNT; tracking++)
+                allow_for(&all, &kind->updates[bound][tracking], 0);
         for (size_t level = 0; level < kind->die.level_count; level++) {
             const epca_program *program = &kind->die.levels[level].program;
             allow_for(&all, program, program->inputs.count + 1); /* for its random lines */

@@ -1,11 +1,14 @@
 #include "sampler/backward.h"
 
+#include "domain/bound.h"
 #include "engine/handover.h"
 #include "engine/readout.h"
 #include "sampler/patience.h"
 
 /* Depths grow by half at least, and stay below 2^61. */
 enum { MOST_EPOCHS = 110 };
+
+enum { FIRST_LISTED_BITS = 1 << 14 };
 
 typedef struct {
     uint64_t depth;
@@ -30,11 +33,16 @@ typedef struct {
 } batch;
 
 static epca_board_spec board_for(const batch *self, const epoch *era) {
-    const epca_problem *problem = self->runner->problem;
-    return (epca_board_spec){.system = &problem->system,
-                             .cone = era->depth <= self->search->cone_depth ? &problem->cone : NULL,
-                             .depth = era->depth,
-                             .lanes = epca_lanes_for(&problem->system, era->sample_count)};
+    epca_board_spec spec = epca_problem_board(self->runner->problem, era->sample_count);
+    if (era->depth > self->search->cone_depth) return spec;
+    spec.cone = &self->runner->problem->cone;
+    spec.depth = era->depth;
+    /* Most samples need only a short list of configurations, so it grows with the search. */
+    uint64_t reach = self->epochs[self->epoch_count - 1].depth;
+    spec.most_listed_bits = FIRST_LISTED_BITS * (double)reach * (double)reach;
+    if (spec.most_listed_bits > EPCA_MOST_LISTED_BITS || reach == self->search->max_depth)
+        spec.most_listed_bits = EPCA_MOST_LISTED_BITS;
+    return spec;
 }
 
 /* Starts an epoch wholly unknown, except in the lanes that come from an earlier one. */
@@ -47,6 +55,8 @@ static epca_status begin_epoch(batch *self, size_t index) {
         epca_hand_over(
             &previous, &self->board,
             (epca_lane_map){NULL, self->heirs.items + earlier->first_heir, earlier->sample_count});
+    if (status == EPCA_OK)
+        status = epca_hand_over_members(&previous, &self->board, &self->runner->error);
     epca_board_free(&previous);
     epca_runner_seed(self->runner, self->search->purpose, self->first, index);
     return status;
@@ -105,27 +115,27 @@ static double memory_allowance(const batch *self) {
 }
 
 static epca_status go_deeper(batch *self, epoch next) {
-    const epca_system *system = &self->runner->problem->system;
+    const epca_problem *problem = self->runner->problem;
     epca_error *error = &self->runner->error;
     uint64_t depth = self->epochs[self->epoch_count - 1].depth;
     self->met_max_depth = depth >= self->search->max_depth;
-    if (self->met_max_depth) return epca_give_up_at_max_depth(depth, system, error);
+    if (self->met_max_depth) return epca_give_up_at_max_depth(depth, problem, error);
     /* A cone's cost grows faster than its depth, so its depth grows more gently. */
     bool is_cone = depth < self->search->cone_depth;
     next.depth = EPCA_MIN(depth + (is_cone ? (depth + 1) / 2 : depth), self->search->max_depth);
-    double growth = is_cone ? 1 + system->dimension : 2;
+    double growth = is_cone ? 1 + problem->system.dimension : 2;
     if (self->search->may_stall &&
         epca_patience_is_spent(&self->patience,
-                               growth * (self->runner->work - self->starting_work)))
-        return epca_give_up_stalled(&self->patience, depth, system, error);
+                               growth * (self->runner->engine.work - self->starting_work)))
+        return epca_give_up_stalled(&self->patience, depth, problem, error);
     epca_board_spec spec = board_for(self, &next);
     if (epca_board_bytes(&spec) > memory_allowance(self))
-        return epca_give_up_for_memory(depth, epca_board_bytes(&spec), system, error);
+        return epca_give_up_for_memory(depth, epca_board_bytes(&spec), problem, error);
     self->epochs[self->epoch_count++] = next;
     return EPCA_OK;
 }
 
-/* Algorithms 3 and 4. */
+/* Algorithms 3 and 4 or, with a list of configurations as the bound, 1 and 2. */
 static epca_status couple_from_the_past(batch *self) {
     for (;;) {
         epoch next;
@@ -146,7 +156,7 @@ static void init_batch(batch *self, epca_runner *runner, const epca_search *sear
                 .depths = memset(depths, 0, wanted * sizeof *depths),
                 .epochs = {{EPCA_MIN(search->first_depth, search->max_depth), search->lanes, 0}},
                 .epoch_count = 1,
-                .starting_work = runner->work};
+                .starting_work = runner->engine.work};
     for (size_t lane = 0; lane < search->lanes; lane++) self->pending[lane] = (uint16_t)lane;
 }
 
@@ -155,13 +165,17 @@ static void free_batch(batch *self) {
     free(self->heirs.items);
 }
 
-epca_status epca_backward_depths(epca_runner *runner, const epca_search *search, uint64_t *depths,
-                                 bool *met_max_depth) {
-    batch self;
-    init_batch(&self, runner, search, 0, search->lanes, depths);
-    epca_status status = couple_from_the_past(&self);
-    *met_max_depth = self.met_max_depth;
-    free_batch(&self);
+epca_status epca_backward_depths(epca_runner *runner, const epca_search *search, size_t count,
+                                 uint64_t *depths, bool *met_max_depth) {
+    epca_status status = EPCA_OK;
+    memset(depths, 0, count * sizeof *depths);
+    for (size_t done = 0; done < count && status == EPCA_OK; done += search->lanes) {
+        batch self;
+        init_batch(&self, runner, search, done, search->lanes, depths + done);
+        status = couple_from_the_past(&self);
+        *met_max_depth = self.met_max_depth;
+        free_batch(&self);
+    }
     return status;
 }
 
@@ -180,8 +194,9 @@ static void deliver(const batch *self, epca_readout *readout, epca_chunk *chunk)
 epca_status epca_backward_fill(epca_runner *runner, const epca_search *search, epca_chunk *chunk) {
     const epca_problem *problem = runner->problem;
     epca_readout readout;
-    epca_status status = epca_readout_init(&readout, &problem->window, problem->system.state_count,
-                                           search->lanes, &runner->error);
+    epca_status status =
+        epca_readout_init(&readout, &problem->window, problem->system.state_count,
+                          epca_lanes_for(&problem->system, search->lanes), &runner->error);
     for (size_t done = 0; done < chunk->count && (!status || chunk->only_met_max_depth);
          done += search->lanes) {
         uint64_t depths[EPCA_MAX_LANES];

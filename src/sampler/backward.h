@@ -1,4 +1,4 @@
-/* Algorithms 3 and 4: coupling from the past, for a batch of samples in the lanes of a board.
+/* Algorithms 1 to 4: coupling from the past, for a batch of samples in the lanes of a board.
  *
  * The past is cut into epochs of growing length, each with its own stream. A new epoch has lanes
  * only for the samples that still need it, so quick samples do not pay for slow ones. Which lane a
@@ -18,9 +18,9 @@ typedef struct {
     bool may_stall;      /* whether the default limit on work applies */
 } epca_search;
 
-/* Runs one batch for its depths alone. They are 0 for unresolved, and are given on failure too. */
-epca_status epca_backward_depths(epca_runner *runner, const epca_search *search, uint64_t *depths,
-                                 bool *met_max_depth);
+/* Runs whole batches for their depths alone: 0 for unresolved, and given on failure too. */
+epca_status epca_backward_depths(epca_runner *runner, const epca_search *search, size_t count,
+                                 uint64_t *depths, bool *met_max_depth);
 
 epca_status epca_backward_fill(epca_runner *runner, const epca_search *search, epca_chunk *chunk);
 

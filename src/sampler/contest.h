@@ -1,11 +1,12 @@
-/* Chooses between the two couplings of a rule with more than two states, by pilot runs. Any true
- * coupling gives exact samples, so the choice bears only on whether and how fast they come. */
+/* Chooses a job's method and, beyond two states, its coupling, by a race of pilot runs. Any bound
+ * of any true coupling gives exact samples, so the choice bears only on whether and how fast they
+ * come. */
 #ifndef EPCA_SAMPLER_CONTEST_H
 #define EPCA_SAMPLER_CONTEST_H
 
-#include "sampler/problem.h"
+#include "sampler/plan.h"
 
-/* Leaves the winner as the problem's system, and frees its rival. */
-epca_status epca_choose_layout(epca_problem *problem, epca_error *error);
+/* Leaves the winner as the problem's system and bound, even if it fails, and frees the rival. */
+epca_status epca_hold_contest(epca_problem *problem, epca_plan *plan, epca_error *error);
 
 #endif

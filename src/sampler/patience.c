@@ -38,52 +38,60 @@ bool epca_patience_is_spent(const epca_patience *self, double work) {
     return work > EPCA_WORK_BUDGET && !is_advancing(self);
 }
 
-static epca_status advise(const epca_system *system, const char *persistence, epca_error *error) {
-    epca_error_append(error,
-                      " The PCA may not be ergodic at these parameters, or its envelope may be too "
-                      "coarse to show that it is. Try more noise");
-    if (system->shape == EPCA_ON_LATTICE || system->shape == EPCA_ON_TORUS)
-        epca_error_append(error, ", a small --box (its boundary helps)");
-    if (system->shape == EPCA_ON_BOX) epca_error_append(error, ", a smaller box");
-    epca_error_append(error, "%s.", persistence);
+static epca_status advise(const epca_problem *problem, const char *last_resort, epca_error *error) {
+    epca_shape shape = problem->system.shape;
+    epca_error_append(error, " The PCA may not be ergodic at these parameters ('epca check' may "
+                             "tell), or its bounds may be too coarse to show that it is. Try ");
+    if (problem->method != EPCA_METHOD_AUTO) epca_error_append(error, "--method auto, ");
+    if (shape == EPCA_ON_LATTICE || shape == EPCA_ON_TORUS)
+        epca_error_append(error, "a small --box (its boundary helps), ");
+    if (shape == EPCA_ON_BOX) epca_error_append(error, "a smaller box, ");
+    epca_error_append(error, "more noise, or %s.", last_resort);
     return EPCA_NO_ANSWER;
 }
 
 epca_status epca_give_up_stalled(const epca_patience *self, uint64_t depth,
-                                 const epca_system *system, epca_error *error) {
+                                 const epca_problem *problem, epca_error *error) {
     epca_tally now = self->octaves[self->latest];
     epca_error_write(error, NULL,
                      "no exact answer: no coalescence after %" PRIu64
                      " steps into the past, where %.3g%% of "
                      "the cells are still unknown and that share has stopped falling.",
                      depth, 100 * now.unknown / now.total);
-    return advise(system, ", or a longer search with --max-depth or --max-time", error);
+    return advise(problem, "a longer search with --max-depth or --max-time", error);
 }
 
-epca_status epca_give_up_at_max_depth(uint64_t depth, const epca_system *system,
+epca_status epca_give_up_at_max_depth(uint64_t depth, const epca_problem *problem,
                                       epca_error *error) {
     epca_error_write(error, NULL,
                      "no exact answer: a sample did not coalesce within the limit of %" PRIu64
                      " steps into the past.",
                      depth);
-    return advise(system, ", or a larger --max-depth", error);
+    return advise(problem, "a larger --max-depth", error);
 }
 
-epca_status epca_give_up_for_memory(uint64_t depth, double bytes, const epca_system *system,
+epca_status epca_give_up_for_memory(uint64_t depth, double bytes, const epca_problem *problem,
                                     epca_error *error) {
     epca_error_write(error, NULL,
                      "no exact answer: no coalescence after %" PRIu64
                      " steps into the past, and a deeper "
                      "search would take %.3g GiB of memory.",
                      depth, bytes / 0x1p30);
-    return advise(system, ", or a smaller window", error);
+    return advise(problem, "a smaller window", error);
 }
 
-epca_status epca_give_up_at_once(const epca_system *system, epca_error *error) {
+epca_status epca_give_up_at_once(const epca_problem *problem, epca_error *error) {
     epca_error_write(
         error, NULL,
         "no exact answer: the envelope can never coalesce, because a cell whose neighbours are "
         "all unknown always stays unknown%s.",
-        system->state_count == 2 ? " (Proposition 4.6)" : "");
-    return advise(system, "", error);
+        problem->system.state_count == 2 ? " (Proposition 4.6)" : "");
+    return advise(problem, "'epca solve' on a small domain", error);
+}
+
+epca_status epca_give_up_on_several_measures(epca_error *error) {
+    return EPCA_FAIL(error, EPCA_NO_ANSWER,
+                     "no exact answer: there are several invariant measures, and nothing can ever "
+                     "coalesce, because two different states each stay for ever once every cell "
+                     "holds them. Try some noise, or a --box with a random boundary.");
 }

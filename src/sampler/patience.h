@@ -6,6 +6,7 @@
 #define EPCA_SAMPLER_PATIENCE_H
 
 #include "engine/census.h"
+#include "sampler/problem.h"
 
 #define EPCA_WORK_BUDGET 0x1p33
 
@@ -26,10 +27,12 @@ bool epca_patience_is_spent(const epca_patience *self, double work);
 
 /* Each explains itself and returns EPCA_NO_ANSWER. */
 epca_status epca_give_up_stalled(const epca_patience *self, uint64_t depth,
-                                 const epca_system *system, epca_error *error);
-epca_status epca_give_up_at_max_depth(uint64_t depth, const epca_system *system, epca_error *error);
-epca_status epca_give_up_for_memory(uint64_t depth, double bytes, const epca_system *system,
+                                 const epca_problem *problem, epca_error *error);
+epca_status epca_give_up_at_max_depth(uint64_t depth, const epca_problem *problem,
+                                      epca_error *error);
+epca_status epca_give_up_for_memory(uint64_t depth, double bytes, const epca_problem *problem,
                                     epca_error *error);
-epca_status epca_give_up_at_once(const epca_system *system, epca_error *error);
+epca_status epca_give_up_at_once(const epca_problem *problem, epca_error *error);
+epca_status epca_give_up_on_several_measures(epca_error *error);
 
 #endif

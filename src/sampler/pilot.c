@@ -25,22 +25,23 @@ static int by_depth(const void *left, const void *right) {
 epca_status epca_pilot_cone(epca_runner *runner, uint64_t max_depth, bool may_stall,
                             epca_findings *findings) {
     const epca_problem *problem = runner->problem;
-    epca_search search = {
-        .purpose = EPCA_FOR_CONE_PILOT,
-        .lanes = epca_bounds_volume(&problem->window.hull) < LARGE_WINDOW ? CONE_TRIALS : 1,
-        .first_depth = 1,
-        .max_depth = max_depth,
-        .cone_depth = max_depth,
-        .may_stall = may_stall};
-    epca_board_spec first = {&problem->system, &problem->cone, 1, search.lanes,
-                             EPCA_ENVELOPE_ALONE};
+    size_t trials = epca_bounds_volume(&problem->window.hull) < LARGE_WINDOW ? CONE_TRIALS : 1;
+    epca_search search = {.purpose = EPCA_FOR_CONE_PILOT,
+                          .lanes = problem->bound == EPCA_OF_CONFIGURATIONS ? 1 : trials,
+                          .first_depth = 1,
+                          .max_depth = max_depth,
+                          .cone_depth = max_depth,
+                          .may_stall = may_stall};
+    epca_board_spec first = epca_problem_board(problem, search.lanes);
+    first.cone = &problem->cone, first.depth = 1;
     EPCA_TRY(epca_problem_check_memory(problem, 2 * epca_board_bytes(&first), &runner->error));
     uint64_t depths[CONE_TRIALS];
-    double work = runner->work;
-    epca_status status = epca_backward_depths(runner, &search, depths, &findings->met_max_depth);
-    qsort(depths, search.lanes, sizeof *depths, by_depth);
-    findings->depth = depths[search.lanes / 2] ? depths[search.lanes / 2] : max_depth;
-    findings->sample_work = (runner->work - work) / (double)search.lanes;
+    double work = runner->engine.work;
+    epca_status status =
+        epca_backward_depths(runner, &search, trials, depths, &findings->met_max_depth);
+    qsort(depths, trials, sizeof *depths, by_depth);
+    findings->depth = depths[trials / 2] ? depths[trials / 2] : max_depth;
+    findings->sample_work = (runner->engine.work - work) / (double)trials;
     return status;
 }
 
@@ -73,26 +74,26 @@ static size_t count_settled(const epca_census *census, size_t lanes, size_t *exa
     return count;
 }
 
-/* Finds the depth with the fewest steps for each success. One success proves that the envelope
+/* Finds the depth with the least work for each success. One success proves that the envelope
  * coalesces almost surely, so after it there is no giving up. */
 static epca_status time_coalescence(epca_runner *runner, epca_board *board,
                                     epca_findings *findings) {
     epca_problem *problem = runner->problem;
     epca_patience patience = {0};
-    double starting_work = runner->work, best = INFINITY;
+    double best = INFINITY, starting_work = runner->engine.work, work = 0;
     size_t lanes = board->spec.lanes, settled = 0, example = 0;
-    for (uint64_t depth = 0; settled < lanes && (double)depth < best;) {
+    for (uint64_t depth = 0; settled < lanes && work < best;) {
         if (depth == problem->max_depth) {
-            findings->met_max_depth = true;
-            findings->depth = depth;
-            return epca_give_up_at_max_depth(depth, &problem->system, &runner->error);
+            if (isfinite(best)) break;
+            *findings = (epca_findings){depth, work / (double)lanes, .met_max_depth = true};
+            return epca_give_up_at_max_depth(depth, problem, &runner->error);
         }
-        if (!settled && !problem->has_own_limit &&
-            epca_patience_is_spent(&patience, runner->work - starting_work))
-            return epca_give_up_stalled(&patience, depth, &problem->system, &runner->error);
+        if (!settled && !problem->has_own_limit && epca_patience_is_spent(&patience, work))
+            return epca_give_up_stalled(&patience, depth, problem, &runner->error);
         uint64_t steps = EPCA_MIN(1 + depth / 16, problem->max_depth - depth);
         EPCA_TRY(epca_runner_advance(runner, board, steps));
         depth += steps;
+        work = runner->engine.work - starting_work;
         epca_census census;
         epca_census_take(&census, board, NULL);
         epca_patience_note(&patience, depth, &census);
@@ -100,23 +101,23 @@ static epca_status time_coalescence(epca_runner *runner, epca_board *board,
         problem->watch.progress.pilot_unknown = (double)census.unknown / (double)census.total;
         settled = count_settled(&census, lanes, &example);
         double success = (double)settled / (double)lanes;
-        if (success >= LEAST_SUCCESS && (double)depth / success < best) {
-            best = (double)depth / success;
-            findings->depth = depth;
+        if (success >= LEAST_SUCCESS && work / success < best) {
+            best = work / success;
+            *findings = (epca_findings){.depth = depth, .sample_work = best / (double)lanes};
         }
     }
     return check_absorbed(runner, board, example, &findings->is_absorbed);
 }
 
 epca_status epca_pilot_domain(epca_runner *runner, size_t lanes, epca_findings *findings) {
-    epca_board_spec spec = {.system = &runner->problem->system, .lanes = lanes};
+    epca_board_spec spec = epca_problem_board(runner->problem, lanes);
     double bytes = 2 * epca_board_bytes(&spec) + epca_bounds_volume(&spec.system->padded);
     EPCA_TRY(epca_problem_check_memory(runner->problem, bytes, &runner->error));
     epca_board board;
     epca_status status = epca_board_init(&board, &spec, &runner->error);
     epca_runner_seed(runner, EPCA_FOR_DOMAIN_PILOT, 0, 0);
     if (status == EPCA_OK) status = time_coalescence(runner, &board, findings);
-    findings->sample_work = board.step_work * (double)findings->depth / (double)lanes;
+
     epca_board_free(&board);
     return status;
 }

@@ -8,9 +8,9 @@
 #include <pthread.h>
 #include <time.h>
 
-#define AHEAD_BYTES                                                                                \
-    0x1p28 /* past this, threads share one large sample rather than make one each                  \
-            */
+/* Past this, threads share one large sample rather than make one each. */
+#define AHEAD_BYTES 0x1p28
+
 enum { TICK_NANOSECONDS = 20000000 };
 
 typedef struct {
@@ -70,9 +70,9 @@ static epca_status fill(epca_pipeline *self, slot *target, epca_runner *runner, 
 
 static void make(epca_pipeline *self, slot *target, epca_runner *runner, unsigned thread,
                  epca_status so_far) {
-    double work = runner->work;
+    double work = runner->engine.work;
     target->chunk.status = so_far ? so_far : fill(self, target, runner, thread);
-    target->chunk.work = runner->work - work;
+    target->chunk.work = runner->engine.work - work;
     if (target->chunk.status) target->chunk.error = runner->error;
 }
 
@@ -114,9 +114,9 @@ static unsigned count_makers(const epca_pipeline *self) {
 }
 
 static epca_status start(epca_pipeline *self) {
-    EPCA_TRY(epca_choose_layout(self->problem, &self->runner.error));
+    EPCA_TRY(epca_hold_contest(self->problem, &self->plan, &self->runner.error));
     EPCA_TRY(epca_runner_init(&self->runner, self->problem, true));
-    EPCA_TRY(epca_plan_init(&self->plan, &self->runner));
+
     self->is_planned = true;
     epca_watch_end_pilot(&self->problem->watch);
     unsigned makers = count_makers(self);
@@ -235,7 +235,7 @@ epca_status epca_pipeline_next(epca_pipeline *self, const epca_chunk **chunk, ep
 }
 
 epca_report epca_pipeline_report(const epca_pipeline *self) {
-    epca_report report = {.method = "envelope",
+    epca_report report = {.method = epca_method_name(epca_method_of(self->problem->bound)),
                           .unresolved = self->problem->samples - self->delivered,
                           .greatest_depth = self->greatest_depth};
     if (self->is_planned) report.scheme = self->plan.reads_once ? "read-once" : "backward";

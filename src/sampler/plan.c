@@ -1,5 +1,7 @@
 #include "sampler/plan.h"
 
+#include "domain/bound.h"
+#include "engine/members.h"
 #include "engine/readout.h"
 #include "sampler/patience.h"
 #include "sampler/pilot.h"
@@ -14,6 +16,8 @@ enum {
     ONE_LANE_CELLS = 1 << 13,  /* from here on, one sample fills the vectors */
     ONE_TRIAL_CELLS = 1 << 15, /* from here on, a second trial costs more than it would save */
     MOST_TRIALS = 256,
+    LIST_BITS = 1 << 22, /* lists of configurations in the second-level cache */
+    TRIAL_LIST_BITS = 1 << 27,
     LEAST_CONE_DEPTH = 8,     /* for a cone to be worth trying inside a finite domain */
     BLOCKS_WITHIN_LIMIT = 32, /* with fewer, read-once would meet --max-depth needlessly */
     LEAST_ROUNDS = 16,        /* a read-once chunk wastes a few blocks at its ends */
@@ -26,6 +30,11 @@ enum {
 static size_t lanes_filling(const epca_system *system, double bits, double cells) {
     return cells >= ONE_LANE_CELLS ? epca_lanes_for(system, 1)
                                    : epca_lanes_for(system, (size_t)ceil(bits / cells));
+}
+
+static size_t lanes_for_lists(const epca_system *system, double bits) {
+    double fitting = fmin(bits / epca_listed_bits(system), EPCA_MOST_HOST_LANES);
+    return fitting < 8 ? epca_least_lanes(system) : (size_t)1 << ilogb(fitting);
 }
 
 static void size_chunks(epca_plan *self, const epca_problem *problem,
@@ -43,7 +52,9 @@ static void size_chunks(epca_plan *self, const epca_problem *problem,
 /* The greatest depth at which the window's cone is much smaller than the domain. */
 static uint64_t deepest_useful_cone(const epca_problem *problem) {
     const epca_system *system = &problem->system;
-    if (system->shape == EPCA_ON_LIST) return 0;
+    if (system->shape != EPCA_ON_LATTICE &&
+        (system->shape == EPCA_ON_LIST || problem->bound == EPCA_OF_CONFIGURATIONS))
+        return 0;
     uint64_t depth = 0;
     for (uint64_t stride = (uint64_t)1 << 40; stride > 0; stride /= 2) {
         if (!epca_cone_fits(&problem->cone, system, depth + stride)) continue;
@@ -72,6 +83,7 @@ static epca_status plan_on_cone(epca_plan *self, epca_runner *runner, uint64_t c
         .max_depth = is_infinite ? reach : problem->max_depth,
         .cone_depth = cone_depth,
         .may_stall = !problem->has_own_limit};
+    if (problem->bound == EPCA_OF_CONFIGURATIONS) self->search.lanes = 1;
     size_chunks(self, problem, &findings);
     return EPCA_OK;
 }
@@ -84,11 +96,18 @@ static epca_status plan_on_domain(epca_plan *self, epca_runner *runner) {
         lanes_filling(system, fmax(BOARD_BITS, BITS_PER_KIND * (double)system->kinds.count), cells);
     size_t trials = epca_lanes_for(
         system, cells < ONE_TRIAL_CELLS ? EPCA_MAX(EPCA_MIN(lanes, MOST_TRIALS), 8) : 1);
+    bool lists = problem->bound == EPCA_OF_CONFIGURATIONS;
+    if (lists) {
+        lanes = lanes_for_lists(system, LIST_BITS);
+        trials = EPCA_MAX(lanes, EPCA_MIN(lanes_for_lists(system, TRIAL_LIST_BITS), 8));
+    }
     epca_findings findings = {0};
     epca_status status = epca_pilot_domain(runner, trials, &findings);
     if (status != EPCA_OK && !findings.met_max_depth) return status;
-    self->reads_once =
-        cells < ONE_LANE_CELLS && findings.depth <= problem->max_depth / BLOCKS_WITHIN_LIMIT;
+    self->reads_once = cells < ONE_LANE_CELLS &&
+                       findings.depth <= problem->max_depth / BLOCKS_WITHIN_LIMIT &&
+                       (!lists || epca_can_list_all(system));
+    if (lists && !self->reads_once) lanes = 1; /* a list is handed over whole */
     /* Going backward, a miss costs three times a hit, so aim a little deep. */
     self->search =
         (epca_search){.lanes = lanes,
@@ -100,11 +119,13 @@ static epca_status plan_on_domain(epca_plan *self, epca_runner *runner) {
 }
 
 epca_status epca_plan_init(epca_plan *self, epca_runner *runner) {
-    epca_problem *problem = runner->problem;
+    const epca_problem *problem = runner->problem;
     const epca_system *system = &problem->system;
-    *self = (epca_plan){.is_absorbed = epca_system_has_absorbing_state(system)};
-    if (epca_system_never_forgets(system)) return epca_give_up_at_once(system, &runner->error);
-    epca_cone_init(&problem->cone, system, &problem->window);
+    size_t absorbing_states = epca_system_count_absorbing_states(system);
+    *self = (epca_plan){.is_absorbed = absorbing_states > 0};
+    if (absorbing_states > 1) return epca_give_up_on_several_measures(&runner->error);
+    if (problem->bound == EPCA_OF_CELLS && epca_system_never_forgets(system))
+        return epca_give_up_at_once(problem, &runner->error);
     uint64_t cone_depth = deepest_useful_cone(problem);
     if (system->shape == EPCA_ON_LATTICE) return plan_on_cone(self, runner, cone_depth);
     if (cone_depth >= LEAST_CONE_DEPTH) {

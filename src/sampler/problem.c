@@ -1,5 +1,6 @@
 #include "sampler/problem.h"
 
+#include "domain/bound.h"
 #include "engine/team.h"
 
 #include <unistd.h>
@@ -8,8 +9,28 @@
 #define MOST_SAMPLES ((uint64_t)1 << 53)
 #define MOST_DEPTH ((uint64_t)1 << 60)
 
+#define LISTED_BITS_IN_LARGE_DOMAIN 0x1p24
+
 const char *epca_version(void) {
     return EPCA_VERSION_TEXT;
+}
+
+const char *epca_method_name(epca_method method) {
+    static const char *const NAMES[] = {"auto",    "envelope",   "pairs",
+                                        "triples", "quadruples", "sets"};
+    return (size_t)method < EPCA_LENGTH(NAMES) ? NAMES[method] : NULL;
+}
+
+/* A list that cannot hold the whole domain waits for the envelope to shrink it. */
+static epca_status check_method(const epca_problem *self, epca_error *error) {
+    const epca_system *system = &self->system;
+    if (self->bound != EPCA_OF_CONFIGURATIONS || system->shape == EPCA_ON_LATTICE ||
+        epca_can_list_all(system) || !epca_system_never_forgets(system))
+        return epca_bound_check(system, self->bound, error);
+    return EPCA_REFUSE(error,
+                       "the domain has %zu^%.0f configurations, past the limit of what this method "
+                       "can list (about 2^24)",
+                       system->state_count, epca_bounds_volume(&system->cells));
 }
 
 static epca_status check_job(const epca_job *job, epca_error *error) {
@@ -18,7 +39,7 @@ static epca_status check_job(const epca_job *job, epca_error *error) {
     if (job->threads > EPCA_MAX_THREADS)
         return EPCA_REFUSE(error, "a job may use %d threads at most", EPCA_MAX_THREADS);
     if (!(job->max_seconds >= 0)) return EPCA_REFUSE(error, "the time limit must be positive");
-    if (job->method > EPCA_METHOD_ENVELOPE) return EPCA_REFUSE(error, "unknown method");
+    if (!epca_method_name(job->method)) return EPCA_REFUSE(error, "unknown method");
     return EPCA_OK;
 }
 
@@ -27,6 +48,8 @@ epca_status epca_problem_init(epca_problem *self, const epca_model *model, const
     unsigned cores = epca_usable_cores();
     *self = (epca_problem){
         .kernel = epca_kernel_choose(getenv("EPCA_ISA")),
+        .method = job->method,
+        .bound = job->method ? (epca_bound)(job->method - EPCA_METHOD_ENVELOPE) : EPCA_OF_CELLS,
         .has_own_window = job->window.dimension != 0,
         .samples = job->samples,
         .seed = job->seed,
@@ -40,6 +63,7 @@ epca_status epca_problem_init(epca_problem *self, const epca_model *model, const
     EPCA_TRY(check_job(job, error));
     EPCA_TRY(epca_system_init(&self->system, model, &job->domain, EPCA_GATHERED, error));
     EPCA_TRY(epca_window_bounds(&self->system, &job->window, &self->bounds, error));
+    EPCA_TRY(check_method(self, error));
     if (self->system.state_count == 2) return EPCA_OK;
     return epca_system_init(&self->rival, model, &job->domain, EPCA_ORDERED, error);
 }
@@ -58,6 +82,13 @@ epca_status epca_problem_want_bounds(epca_problem *self, epca_error *error) {
                                            row_bytes * (double)epca_bounds_row_count(&self->bounds),
                                        error));
     return epca_window_add(&self->window, &self->bounds, error);
+}
+
+epca_board_spec epca_problem_board(const epca_problem *self, size_t samples) {
+    return (epca_board_spec){.system = &self->system,
+                             .lanes = epca_lanes_for(&self->system, samples),
+                             .bound = self->bound,
+                             .most_listed_bits = LISTED_BITS_IN_LARGE_DOMAIN};
 }
 
 epca_status epca_problem_check_memory(const epca_problem *self, double bytes, epca_error *error) {

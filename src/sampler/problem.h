@@ -2,13 +2,14 @@
 #ifndef EPCA_SAMPLER_PROBLEM_H
 #define EPCA_SAMPLER_PROBLEM_H
 
-#include "domain/cone.h"
-#include "engine/kernel.h"
+#include "engine/board.h"
 #include "sampler/watch.h"
 
 typedef struct {
     epca_system system;
-    epca_system rival;  /* beyond two states, the same under the other layout; else without kinds */
+    epca_system rival; /* beyond two states, the same under the other layout; else without kinds */
+    epca_method method;
+    epca_bound bound;   /* the method's, or the one that is being tried */
     epca_bounds bounds; /* the job's window, or its default */
     bool has_own_window;
     epca_window window; /* empty until the problem's user fills it */
@@ -21,6 +22,10 @@ typedef struct {
     epca_watch watch;
 } epca_problem;
 
+static inline epca_method epca_method_of(epca_bound bound) {
+    return (epca_method)(EPCA_METHOD_ENVELOPE + bound);
+}
+
 /* Free the problem whatever the status. */
 epca_status epca_problem_init(epca_problem *self, const epca_model *model, const epca_job *job,
                               epca_error *error);
@@ -28,6 +33,9 @@ void epca_problem_free(epca_problem *self);
 
 /* Adds `bounds` to the window. */
 epca_status epca_problem_want_bounds(epca_problem *self, epca_error *error);
+
+/* The whole domain under the problem's bound, with lanes for this many samples. */
+epca_board_spec epca_problem_board(const epca_problem *self, size_t samples);
 
 /* Refuses what the machine cannot hold. */
 epca_status epca_problem_check_memory(const epca_problem *self, double bytes, epca_error *error);

@@ -74,7 +74,7 @@ static epca_status run_block(reader *self) {
     chunk->greatest_depth = (self->longest + 1ULL) * self->block_length;
     chunk->only_met_max_depth = chunk->greatest_depth > problem->max_depth;
     if (!chunk->only_met_max_depth) return EPCA_OK;
-    return epca_give_up_at_max_depth(problem->max_depth, &problem->system, &self->runner->error);
+    return epca_give_up_at_max_depth(problem->max_depth, problem, &self->runner->error);
 }
 
 /* Moves the open lanes, if any, to the front of a new board. */
@@ -91,8 +91,8 @@ static epca_status change_board(reader *self, size_t lanes) {
         self->tasks[count] = self->tasks[lane];
         kept[count++] = (uint16_t)lane;
     }
-    epca_board_spec spec = {
-        .system = &problem->system, .lanes = lanes, .tracking = EPCA_WITH_TRAJECTORY};
+    epca_board_spec spec = epca_problem_board(problem, lanes);
+    spec.tracking = EPCA_WITH_TRAJECTORY;
     epca_status status = epca_board_init(&self->board, &spec, error);
     if (status == EPCA_OK && count > 0)
         epca_hand_over(&previous, &self->board, (epca_lane_map){kept, NULL, count});

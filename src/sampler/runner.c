@@ -1,5 +1,7 @@
 #include "sampler/runner.h"
 
+#include "engine/members.h"
+
 #define WORK_BETWEEN_CHECKS 0x1p20
 
 epca_status epca_runner_init(epca_runner *self, epca_problem *problem, bool is_caller) {
@@ -17,7 +19,7 @@ void epca_runner_seed(epca_runner *self, epca_purpose purpose, uint64_t first_sa
 }
 
 epca_status epca_runner_check_watch(epca_runner *self) {
-    self->checked_work = self->work;
+    self->checked_work = self->engine.work;
     if (self->is_caller) epca_watch_tick(&self->problem->watch);
     return epca_watch_check(&self->problem->watch, &self->error);
 }
@@ -25,10 +27,11 @@ epca_status epca_runner_check_watch(epca_runner *self) {
 epca_status epca_runner_advance(epca_runner *self, epca_board *board, uint64_t steps) {
     for (; steps > 0; steps--) {
         EPCA_TRY(epca_engine_step(&self->engine, board, &self->error));
-        self->work += board->step_work;
-        if (self->most_work > 0 && self->work > self->most_work) return EPCA_NO_ANSWER;
-        if (self->work - self->checked_work > WORK_BETWEEN_CHECKS)
+
+        if (self->most_work > 0 && self->engine.work > self->most_work) return EPCA_NO_ANSWER;
+        if (self->engine.work - self->checked_work > WORK_BETWEEN_CHECKS)
             EPCA_TRY(epca_runner_check_watch(self));
     }
+    epca_members_project(board);
     return EPCA_OK;
 }

@@ -9,7 +9,7 @@ typedef struct {
     epca_problem *problem;
     epca_engine engine;
     bool is_caller; /* whether this is the thread that called the library */
-    double work, checked_work;
+    double checked_work;
     double most_work; /* if positive, more than this ends in EPCA_NO_ANSWER, with no message */
     epca_error error;
 } epca_runner;

@@ -1,0 +1,116 @@
+#include "engine/members.h"
+
+#include "domain/bound.h"
+#include "engine/update.h"
+
+/* The host's bits for a cell, for every member of a word. */
+static uint64_t host_word(const epca_board *host, size_t plane, size_t cell) {
+    size_t lanes = host->spec.lanes;
+    uint64_t mask = epca_low_bits(lanes);
+    return (epca_peek(epca_board_plane(host, plane), cell * lanes) & mask) * (UINT64_MAX / mask);
+}
+
+static void fill_words(uint64_t *words, uint64_t word, size_t count) {
+    for (size_t i = 0; i < count; i++) words[i] = word;
+}
+
+/* ---- Following the host ---- */
+
+void epca_members_copy_throws(const epca_board *host, const epca_slice *slice, size_t plane_count,
+                              uint8_t *strips) {
+    const epca_board *members = host->members;
+    size_t first_plane = epca_first_map_plane(host->format), width = epca_member_width(members);
+    size_t shift = members->rows.items[slice->kind].cell - host->rows.items[slice->kind].cell;
+    size_t start = slice->line * EPCA_LINE_WORDS, end = start + slice->line_count * EPCA_LINE_WORDS;
+    for (size_t cell = start / width, word = start; word < end; cell++) {
+        size_t count = EPCA_MIN((cell + 1) * width, end) - word;
+        for (size_t i = 0; i < plane_count; i++)
+            fill_words((uint64_t *)(strips + i * EPCA_STRIP_BYTES) + (word - start),
+                       host_word(host, first_plane + i, cell - shift), count);
+        word += count;
+    }
+}
+
+void epca_members_fill_margins(epca_board *host) {
+    epca_wrap_torus(host->members);
+    for (size_t i = 0; i < host->boundary.count; i++) {
+        const epca_row *row = &host->boundary.items[i];
+        for (size_t cell = row->cell; cell < row->cell + row->length; cell++)
+            for (size_t state = 0; state < host->format->state_count; state++)
+                fill_words(epca_member_words(host->members, state, cell),
+                           host_word(host, state, cell), epca_member_width(host->members));
+    }
+}
+
+void epca_members_project(epca_board *host) {
+    const epca_board *members = host->members;
+    size_t lanes = host->spec.lanes;
+    for (size_t i = 0; members && i < host->rows.count; i++) {
+        for (size_t j = 0; j < host->rows.items[i].length; j++) {
+            size_t cell = host->rows.items[i].cell + j;
+            for (size_t state = 0; state < host->format->state_count; state++) {
+                const uint64_t *words =
+                    epca_member_words(members, state, members->rows.items[i].cell + j);
+                uint64_t any = 0;
+                for (size_t word = 0; word < epca_member_width(members); word++) any |= words[word];
+                epca_poke(epca_board_plane(host, state), cell * lanes,
+                          epca_join_members(any, lanes) & host_word(host, state, cell), lanes);
+            }
+        }
+    }
+}
+
+/* ---- Listing ---- */
+
+/* On a domain that is listed whole, no lane's list may depend on the others. */
+static epca_state_set states_to_list(const epca_board *host, bool lists_all, size_t cell) {
+    if (lists_all) return epca_all_states(host->format->state_count);
+    epca_state_set states = 0;
+    for (size_t state = 0; state < host->format->state_count; state++)
+        states |= (epca_state_set)(host_word(host, state, cell) != 0) << state;
+    return states;
+}
+
+/* The cell goes round its states, keeping each for `run` lanes. Spare lanes repeat the list. */
+static void list_cell(epca_board *members, size_t cell, epca_state_set states, size_t run) {
+    size_t lanes = members->spec.lanes, period = run * (size_t)__builtin_popcountll(states);
+    for (size_t state = 0, start = 0; state < members->format->state_count; state++) {
+        uint64_t *words = epca_member_words(members, state, cell);
+        bool is_listed = states >> state & 1;
+        fill_words(words, 0, lanes / 64);
+        if (!is_listed) continue;
+        /* Once the pattern has filled whole words, it is copied. */
+        size_t cycle = EPCA_MIN(period * (64 / epca_common_divisor(period, 64)), lanes);
+        for (size_t at = start; at < cycle; at += period)
+            for (size_t bit = at, end = EPCA_MIN(at + run, cycle); bit < end; bit = (bit | 63) + 1)
+                words[bit / 64] |= epca_low_bits(end - bit) << bit % 64;
+        for (size_t done = cycle / 64; done < lanes / 64; done *= 2)
+            memcpy(words + done, words, EPCA_MIN(done, lanes / 64 - done) * sizeof *words);
+        start += run;
+    }
+}
+
+epca_status epca_members_list(epca_board *host, epca_error *error) {
+    /* A boundary is known after the first step. */
+    if (host->members || (host->boundary.count > 0 && host->age == 0)) return EPCA_OK;
+    bool lists_all = epca_can_list_all(host->spec.system);
+    double count = 1, most = host->spec.most_listed_bits / epca_bounds_volume(&host->frame) /
+                             (double)(host->format->state_count * host->spec.lanes);
+    for (const epca_row *row = host->rows.items; row < host->rows.items + host->rows.count; row++)
+        for (size_t j = 0; j < row->length && (lists_all || count <= most); j++)
+            count *= __builtin_popcountll(states_to_list(host, lists_all, row->cell + j));
+    if (!lists_all && (count > most || count == 1 || most < 64)) return EPCA_OK;
+
+    EPCA_TRY(epca_board_add_members(host, (size_t)count, error));
+    for (size_t i = 0, run = host->spec.lanes; i < host->rows.count; i++) {
+        for (size_t j = 0; j < host->rows.items[i].length; j++) {
+            epca_state_set states = states_to_list(host, lists_all, host->rows.items[i].cell + j);
+            bool is_known = !(states & (states - 1));
+            list_cell(host->members, host->members->rows.items[i].cell + j, states,
+                      is_known ? 64 : run);
+            run *= (size_t)__builtin_popcountll(states);
+        }
+    }
+    epca_members_fill_margins(host);
+    return EPCA_OK;
+}
