@@ -8,7 +8,6 @@ from fractions import Fraction
 from bench.measure import Bench, Estimate, MeasurementError
 
 BATCH = 512  # multispin.c draws whole batches
-QUICK_SHARE = 20
 AGREEMENT_SIGMAS = 5
 
 
@@ -19,8 +18,7 @@ class Majority:
     full_samples: int
 
     def samples(self, bench: Bench) -> int:
-        wanted = self.full_samples // QUICK_SHARE if bench.quick else self.full_samples
-        return math.ceil(wanted / BATCH) * BATCH
+        return math.ceil(bench.scaled(self.full_samples) / BATCH) * BATCH
 
     def table(self) -> str:
         """The rule as a bare table, which leaves epca to find its structure."""

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 YARDSTICKS = Path(__file__).parent / "yardsticks"
+NO_ANSWER = 3
+QUICK_SHARE = 20
 REPEATS = 3
 REPEAT_WITHIN_SECONDS = 10
 
@@ -42,6 +44,9 @@ class Bench:
     scratch: Path
     quick: bool
 
+    def scaled(self, size: int) -> int:
+        return size // QUICK_SHARE if self.quick else size
+
     def measure(self, *command: str | Path) -> Run:
         """The quickest of a few runs. Long commands are steady enough to run once."""
         runs = [self.run_once(*command)]
@@ -67,6 +72,14 @@ class Bench:
     def epca(self, *arguments: str, threads: int = 1, isa: str | None = None) -> Run:
         launcher = ["env", f"EPCA_ISA={isa}"] if isa else []
         return self.measure(*launcher, self.command, *arguments, "--seed=1", f"--threads={threads}")
+
+    def answers(self, *arguments: str) -> bool:
+        """Whether the command gives an exact answer."""
+        command = [str(self.command), *arguments, "--seed=1"]
+        done = subprocess.run(command, capture_output=True, text=True)
+        if done.returncode not in (0, NO_ANSWER):
+            raise MeasurementError(f"{shlex.join(command)} failed:\n{done.stderr}")
+        return done.returncode == 0
 
     def estimate(
         self, *arguments: str, samples: int, threads: int = 1, isa: str | None = None

@@ -1,5 +1,6 @@
 """The benchmark tables. To add one, write a generator of rows under the `table` decorator."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -118,3 +119,39 @@ def large(bench: Bench) -> Iterator[Row]:
     for count in (1, 2):
         run = bench.epca(*job, "-o", "sample.png", threads=count)
         yield side, count, run.seconds, run.megabytes
+
+
+@table(
+    "Majority by each method: samples a second on one thread, beside textbook.c's envelope",
+    *("alpha", "domain", "method", "samples", "epca", "textbook", "mean"),
+)
+def methods(bench: Bench) -> Iterator[Row]:
+    for alpha, domain, samples, names in (
+        ("0.45", "--box=-64..64", 50_000, ("envelope", "pairs", "triples", "quadruples")),
+        ("0.7", "--box=-64..64", 50_000, ("pairs", "triples", "quadruples", "auto")),
+        ("0.45", "--ring=9", 1_000_000, ("sets",)),
+        ("0.45", "--ring=15", 10_000, ("sets",)),
+    ):
+        job = ("majority", "-p", f"alpha={alpha}", domain, "--observe", "x[0] == x[1]")
+        rival: str | float = "never ends"
+        if "envelope" in names:
+            rival = bench.yardstick("textbook", alpha, "64", samples=bench.scaled(2_000)).rate
+        for name in names:
+            ours = bench.estimate(*job, f"--method={name}", samples=bench.scaled(samples))
+            yield alpha, domain[2:], name, ours.samples, ours.rate, rival, f"{ours.mean:.4f}"
+
+
+@table(
+    "Elementary rules with noise on a ring of 96: how many give a sample at --max-depth 1000",
+    *("method", "epsilon = 0.1", "epsilon = 0.05", "seconds"),
+)
+def reach(bench: Bench) -> Iterator[Row]:
+    rules = range(0, 256, 17 if bench.quick else 1)
+    for name in ("envelope", "pairs", "triples", "quadruples", "auto"):
+        job = ("sample", "eca", "--ring=96", "--max-depth=1000", f"--method={name}")
+        start = time.perf_counter()
+        counts = [
+            sum(bench.answers(*job, f"-prule={rule}", f"-pepsilon={noise}") for rule in rules)
+            for noise in ("0.1", "0.05")
+        ]
+        yield name, *(f"{count} of {len(rules)}" for count in counts), time.perf_counter() - start
