@@ -20,9 +20,11 @@ add_executable(
   commands/estimate.c
   commands/models.c
   commands/sample.c
+  commands/solve.c
   formats/csv_field.c
   formats/estimates_csv.c
   formats/estimates_text.c
+  formats/facts.c
   formats/json.c
   formats/palette.c
   formats/samples.c
@@ -32,6 +34,8 @@ add_executable(
   formats/samples_png.c
   formats/samples_text.c
   formats/sheet.c
+  formats/solution_csv.c
+  formats/solution_text.c
   formats/speller.c
   support/allocate.c
   support/interrupt.c

@@ -25,18 +25,21 @@ const option_spec option_table[OPTION_COUNT] = {
                         .letter = 'n'},
     [OPTION_SEED] = {GROUP_SAMPLING, "seed", "N",
                      .help = "0 to 2^64-1 (default: drawn and reported)"},
-    [OPTION_THREADS] = {GROUP_SAMPLING, "threads", "N",
-                        .help = "Never changes the results (default: all cores)"},
     [OPTION_METHOD] = {GROUP_SAMPLING, "method", "NAME",
                        .help = "auto (default), envelope, pairs, sets..."},
     [OPTION_MAX_DEPTH] = {GROUP_SAMPLING, "max-depth", "T",
                           .help = "Search at most T steps into the past"},
     [OPTION_MAX_TIME] = {GROUP_SAMPLING, "max-time", "SECONDS", .help = "Give up after this long"},
-    [OPTION_OBSERVE] = {GROUP_STATISTICS, "observe", "FORMULA",
-                        "Estimate the mean of this formula; repeatable", .repeatable = true,
+    [OPTION_SOLVER] = {GROUP_SOLVING, "solver", "NAME",
+                       .help = "auto (default), krylov, elimination or rational"},
+    [OPTION_RATIONAL] = {GROUP_SOLVING, "rational", .help = "Exact fractions: --solver rational"},
+    [OPTION_OBSERVE] = {GROUP_OBSERVABLES, "observe", "FORMULA",
+                        "Find the mean of this formula; repeatable", .repeatable = true,
                         .reads_parameters = true},
     [OPTION_LEVEL] = {GROUP_STATISTICS, "level", "L",
                       .help = "Confidence of the intervals (default: 0.95)"},
+    [OPTION_THREADS] = {GROUP_MACHINE, "threads", "N",
+                        .help = "Never changes the results (default: all cores)"},
     [OPTION_OUTPUT] = {GROUP_OUTPUT, "output", "FILE", "Write a file; its extension is the format",
                        .letter = 'o'},
     [OPTION_JSON] = {GROUP_OUTPUT, "json", .help = "Print JSON instead of readable text"},
@@ -48,6 +51,9 @@ const char *option_group_title(option_group group) {
     case GROUP_MODEL: return "Model";
     case GROUP_DOMAIN: return "Domain (default: the infinite lattice Z^d, or the listed cells)";
     case GROUP_SAMPLING: return "Sampling";
+    case GROUP_SOLVING: return "Solving";
+    case GROUP_OBSERVABLES: return "Observables";
+    case GROUP_MACHINE: return "Machine";
     case GROUP_STATISTICS: return "Statistics";
     case GROUP_OUTPUT: return "Output";
     case GROUP_HELP: break;

@@ -15,12 +15,14 @@ typedef enum {
     OPTION_WINDOW,
     OPTION_SAMPLES,
     OPTION_SEED,
-    OPTION_THREADS,
     OPTION_METHOD,
     OPTION_MAX_DEPTH,
     OPTION_MAX_TIME,
+    OPTION_SOLVER,
+    OPTION_RATIONAL,
     OPTION_OBSERVE,
     OPTION_LEVEL,
+    OPTION_THREADS,
     OPTION_OUTPUT,
     OPTION_JSON,
     OPTION_HELP,
@@ -34,7 +36,10 @@ typedef enum {
     GROUP_SAMPLING = 1 << 2,
     GROUP_STATISTICS = 1 << 3,
     GROUP_OUTPUT = 1 << 4,
-    GROUP_HELP = 1 << 5
+    GROUP_HELP = 1 << 5,
+    GROUP_OBSERVABLES = 1 << 8,
+    GROUP_MACHINE = 1 << 9,
+    GROUP_SOLVING = 1 << 10
 } option_group;
 
 typedef struct {

@@ -55,6 +55,15 @@ static void describe_sampling(const epca_progress *now, char line[LONGEST_LINE])
                  spell_duration(now->seconds).text);
 }
 
+static void describe_task(const epca_progress *now, char line[LONGEST_LINE]) {
+    int length = snprintf(line, LONGEST_LINE, "%s: ", now->task);
+    if (now->finished > 0)
+        length += snprintf(line + length, LONGEST_LINE - length, "step %" PRIu64 "%s%s, ",
+                           now->finished, now->wanted ? " of " : "",
+                           now->wanted ? number_spell((double)now->wanted).text : "");
+    snprintf(line + length, LONGEST_LINE - length, "%s so far", spell_duration(now->seconds).text);
+}
+
 /* A line that wrapped could not be redrawn in place. */
 static int usable_width(void) {
     struct winsize size;
@@ -76,7 +85,10 @@ static bool update(const epca_progress *now, void *context) {
     progress_bar *self = context;
     if (self->enabled && now->seconds >= QUIET_SECONDS && !runs_in_background()) {
         char line[LONGEST_LINE];
-        (now->sampling_seconds > 0 ? describe_sampling : describe_pilot)(now, line);
+        if (now->task)
+            describe_task(now, line);
+        else
+            (now->sampling_seconds > 0 ? describe_sampling : describe_pilot)(now, line);
         if (self->drawn_width == 0) interrupt_defer();
         draw(self, line);
     }

@@ -34,7 +34,7 @@ static json_t *describe_domain(const epca_domain *domain, int dimension) {
     return dimension == 1 ? json_text("Z") : json_sprintf("Z^%d", dimension);
 }
 
-void record_request(json_t *record, const request *asked) {
+void record_system(json_t *record, const request *asked) {
     const epca_job *job = &asked->job;
     const char *probability = arguments_text(asked->args, OPTION_UPDATE_PROBABILITY);
     const char *boundary = job->domain.boundary ? job->domain.boundary : "uniform";
@@ -45,6 +45,11 @@ void record_request(json_t *record, const request *asked) {
     if (job->domain.kind == EPCA_BOX) json_put(record, "boundary", json_text(boundary));
     if (job->window.dimension > 0)
         json_put(record, "window", json_text(spell_region(&job->window, false).text));
+}
+
+void record_request(json_t *record, const request *asked) {
+    const epca_job *job = &asked->job;
+    record_system(record, asked);
     if (job->max_depth > 0) json_put(record, "max_depth", json_unsigned(job->max_depth));
     json_put(record, "seed", json_unsigned(job->seed));
 }

@@ -6,7 +6,10 @@
 #include "formats/json.h"
 #include "request.h"
 
-/* The version, model, domain, seed and the options that change the samples. */
+/* The version, model, domain and window. */
+void record_system(json_t *record, const request *asked);
+
+/* Those, the seed, and the options that change the samples. */
 void record_request(json_t *record, const request *asked);
 
 /* The parameters as numbers, and as they were written. */

@@ -3,8 +3,10 @@
 #include "parameters.h"
 #include "support/message.h"
 #include "support/number.h"
+#include "support/output.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 
@@ -104,6 +106,24 @@ epca_status request_read(const arguments *args, uint64_t default_samples, reques
 
 void request_free(request *self) {
     if (self->model) epca_model_free(self->model);
+    for (size_t state = 0; state < EPCA_MAX_STATES; state++) free(self->frequencies[state]);
+}
+
+text_list request_observables(request *self) {
+    if (arguments_text(self->args, OPTION_OBSERVE)) return self->args->given[OPTION_OBSERVE];
+    size_t count = epca_model_state_count(self->model);
+    for (size_t state = 0; state < count; state++) {
+        self->frequencies[state] = epca_frequency_formula(self->model, &self->job, state);
+        if (!self->frequencies[state]) die("out of memory");
+    }
+    return (text_list){(const char **)self->frequencies, count};
+}
+
+epca_status request_check_output(const arguments *args, const char *extension, epca_error *error) {
+    const char *path = arguments_text(args, OPTION_OUTPUT);
+    if (!path || path_has_extension(path, extension) || path_is_special(path)) return EPCA_OK;
+    return fail(error, EPCA_BAD_INPUT, "-o needs a name that ends in %s, not '%s'", extension,
+                path);
 }
 
 bool request_sees_only_origin(const request *self) {

@@ -8,6 +8,7 @@ typedef struct {
     const arguments *args;
     epca_model *model;
     epca_job job;
+    char *frequencies[EPCA_MAX_STATES]; /* the default observables */
 } request;
 
 /* Free `self` even if this fails. */
@@ -15,6 +16,12 @@ epca_status request_read(const arguments *args, uint64_t default_samples, reques
                          epca_error *error);
 
 void request_free(request *self);
+
+/* Those given, or else the frequency of each state. They last as long as the request. */
+text_list request_observables(request *self);
+
+/* Refuses an -o that has another extension, unless it is a device or a pipe. */
+epca_status request_check_output(const arguments *args, const char *extension, epca_error *error);
 
 /* Whether the domain is Z^d and no window is given, so that the window is the origin. */
 bool request_sees_only_origin(const request *self);

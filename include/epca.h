@@ -28,7 +28,7 @@ typedef enum {
     EPCA_OK = 0,
     EPCA_SYSTEM_ERROR = 1, /* out of memory or threads */
     EPCA_BAD_INPUT = 2,    /* a mistake in the input, or a job past a stated limit */
-    EPCA_NO_ANSWER = 3,    /* no coalescence within the limits */
+    EPCA_NO_ANSWER = 3,    /* no coalescence within the limits, or no unique invariant measure */
     EPCA_INTERRUPTED = 4   /* the progress callback asked to stop */
 } epca_status;
 
@@ -151,6 +151,9 @@ typedef struct {
     double sampling_seconds;   /* since the pilot run ended; 0 during it */
     uint64_t pilot_depth;      /* how far the pilot run has gone */
     double pilot_unknown;      /* the share of its cells that are still unknown there */
+    /* What a job that draws no samples is doing; else NULL. `finished` and `wanted` then count the
+     * steps of this task, and `wanted` is 0 if their number is not known. */
+    const char *task;
 } epca_progress;
 
 /* Called about ten times a second, on the thread that called the library. False stops the job. */
@@ -224,6 +227,59 @@ typedef struct {
 epca_status epca_estimate(const epca_model *model, const epca_job *job,
                           const char *const *observables, size_t count, double level,
                           epca_interval *intervals, epca_report *report, epca_error *error);
+
+/* The usual observable of a state: its frequency over the window, or at the origin if the domain is
+ * Z^d and the job has no window. Release it with free(). NULL when memory runs out. */
+char *epca_frequency_formula(const epca_model *model, const epca_job *job, size_t state);
+
+/* ---- Solutions by linear algebra. With N configurations of n cells: ---- */
+
+typedef enum {
+    EPCA_SOLVER_AUTO,        /* elimination for small and for stiff chains, else Krylov */
+    EPCA_SOLVER_KRYLOV,      /* on a ring, some dozens of products of about 8 n N operations */
+    EPCA_SOLVER_ELIMINATION, /* N^3 / 3 operations, with small relative errors; N up to 4096 */
+    EPCA_SOLVER_RATIONAL     /* exact fractions, for rational rules; N up to 4096 */
+} epca_solver;
+
+typedef struct epca_solution epca_solution;
+
+/* The invariant measure of a finite system, and the mean of each observable under it. Of the job it
+ * reads only the domain, window, threads and progress. Gives EPCA_NO_ANSWER, and describes the
+ * closed classes, if there are several; also if it cannot prove an error below 1e-10. */
+epca_status epca_solve(const epca_model *model, const epca_job *job, epca_solver solver,
+                       const char *const *observables, size_t count, epca_solution **solution,
+                       epca_error *error);
+
+typedef struct {
+    epca_solver solver;               /* the one that gave the answer */
+    size_t configurations, recurrent; /* the others are transient */
+    size_t period;                    /* the PCA is ergodic if this is 1 */
+    double residual;                  /* the sum of the absolute values of pi P - pi */
+    double error_bound; /* proven, on the sum of the absolute errors of the law's probabilities */
+} epca_summary;
+
+epca_summary epca_solution_summary(const epca_solution *self);
+
+/* Fractions are text, such as "10/21", and NULL unless the solver is EPCA_SOLVER_RATIONAL. All
+ * pointers last as long as the solution. */
+typedef struct {
+    double mean, error_bound;
+    const char *fraction;
+} epca_mean;
+
+epca_mean epca_solution_mean(const epca_solution *self, size_t observable);
+
+/* The configurations of the window are in lexicographic order, with the cells as in a sample. */
+typedef struct {
+    epca_region window;
+    size_t cell_count, configurations;
+    const double *probabilities; /* zero for the impossible configurations alone */
+    const char *const *fractions;
+} epca_window_law;
+
+epca_window_law epca_solution_law(const epca_solution *self);
+
+void epca_solution_free(epca_solution *self);
 
 #pragma GCC visibility pop
 

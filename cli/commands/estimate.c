@@ -7,7 +7,6 @@
 #include "support/output.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { DEFAULT_SAMPLES = 10000 };
 static const double DEFAULT_LEVEL = 0.95;
@@ -15,7 +14,6 @@ static const double DEFAULT_LEVEL = 0.95;
 typedef struct {
     request asked;
     progress_bar bar;
-    char *frequencies[EPCA_MAX_STATES]; /* the default observables */
     estimates found;
     output file; /* unopened without -o */
     json_t *document;
@@ -33,34 +31,14 @@ static epca_status read_level(const arguments *args, double *level, epca_error *
     return arguments_reject(args, OPTION_LEVEL, wanted, error);
 }
 
-/* Names are always quoted, since a bare one might also be a parameter or a coordinate. */
-static char *frequency_formula(const request *asked, const char *state) {
-    static const char *const origins[EPCA_MAX_DIMENSION] = {"x[0]", "x[0,0]", "x[0,0,0]"};
-    const char *quote = number_is_decimal(state) ? "" : strchr(state, '\'') ? "\"" : "'";
-    if (!request_sees_only_origin(asked))
-        return allocate_text("mean(self == %s%s%s)", quote, state, quote);
-    const char *origin = origins[epca_model_dimension(asked->model) - 1];
-    return allocate_text("%s == %s%s%s", origin, quote, state, quote);
-}
-
-static void choose_observables(estimation *self, const text_list *given) {
-    const epca_model *model = self->asked.model;
-    self->found.observables = given->items;
-    self->found.count = given->count;
-    if (given->count > 0) return;
-    self->found.observables = (const char *const *)self->frequencies;
-    self->found.count = epca_model_state_count(model);
-    for (size_t i = 0; i < self->found.count; i++)
-        self->frequencies[i] = frequency_formula(&self->asked, epca_model_state_name(model, i));
-}
-
 static epca_status prepare(estimation *self, const arguments *args, epca_error *error) {
     const char *path = arguments_text(args, OPTION_OUTPUT);
-    if (path && !path_has_extension(path, ".csv") && !path_is_special(path))
-        return arguments_reject(args, OPTION_OUTPUT, "a name that ends in .csv", error);
+    TRY(request_check_output(args, ".csv", error));
     TRY(read_level(args, &self->found.level, error));
     TRY(request_read(args, DEFAULT_SAMPLES, &self->asked, error));
-    choose_observables(self, &args->given[OPTION_OBSERVE]);
+    text_list observables = request_observables(&self->asked);
+    self->found.observables = observables.items;
+    self->found.count = observables.count;
     self->found.samples = self->asked.job.samples;
     self->found.intervals = allocate(self->found.count, sizeof(epca_interval));
     return path ? output_open(&self->file, path, error) : EPCA_OK;
@@ -121,7 +99,6 @@ static epca_status run(const arguments *args, epca_error *error) {
     output_close(&self.file);
     json_decref(self.document);
     free(self.found.intervals);
-    for (size_t i = 0; i < EPCA_MAX_STATES; i++) free(self.frequencies[i]);
     request_free(&self.asked);
     return status;
 }
@@ -139,7 +116,7 @@ const command estimate_command = {
                 "  epca estimate hard-core -p p=0.3 --json\n"
                 "  epca estimate parallel-ising -p beta=0.2 --torus L,L -p L=16 \\\n"
                 "      --observe 'abs(mean(self))' --level 0.99\n",
-    .option_groups =
-        GROUP_MODEL | GROUP_DOMAIN | GROUP_SAMPLING | GROUP_STATISTICS | GROUP_OUTPUT | GROUP_HELP,
+    .option_groups = GROUP_MODEL | GROUP_DOMAIN | GROUP_SAMPLING | GROUP_OBSERVABLES |
+                     GROUP_STATISTICS | GROUP_MACHINE | GROUP_OUTPUT | GROUP_HELP,
     .run = run,
 };

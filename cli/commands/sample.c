@@ -142,6 +142,7 @@ const command sample_command = {
     .examples = "  epca sample majority --box=-16..16 -n 10\n"
                 "  epca sample noisy-xor -p epsilon=0.3 --window 0..63 -n 1e4 -o xor.npy\n"
                 "  epca sample parallel-ising -p beta=0.3 --torus 256x256 -o ising.png\n",
-    .option_groups = GROUP_MODEL | GROUP_DOMAIN | GROUP_SAMPLING | GROUP_OUTPUT | GROUP_HELP,
+    .option_groups =
+        GROUP_MODEL | GROUP_DOMAIN | GROUP_SAMPLING | GROUP_MACHINE | GROUP_OUTPUT | GROUP_HELP,
     .run = run,
 };

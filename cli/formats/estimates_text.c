@@ -1,11 +1,11 @@
 /* Estimates for reading, with only the digits that the samples support. */
 #include "formats/columns.h"
 #include "formats/estimates.h"
+#include "formats/facts.h"
 #include "support/number.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 typedef struct {
     numeral mean, low, high;
@@ -54,29 +54,6 @@ static void print_table(const estimates *self) {
         printf("%s%*s  %*s  %*s to %s\n", name, name_width - text_width(name), "", mean_width,
                row.mean.text, low_width, row.low.text, row.high.text);
     }
-}
-
-/* Prints nothing if the document lacks the key. */
-static void print_fact(const char *before, json_t *document, const char *key) {
-    json_t *value = json_object_get(document, key);
-    if (!value) return;
-    char *text = json_plain_text(value);
-    printf("%s%s", before, text);
-    free(text);
-}
-
-static void print_model_and_domain(json_t *document) {
-    json_t *result = json_array_get(json_object_get(document, "results"), 0);
-    const char *name;
-    json_t *formula;
-    print_fact("model    ", document, "model");
-    json_object_foreach(json_object_get(result, "exact_parameters"), name, formula) {
-        if (json_is_string(formula)) printf(", %s = %s", name, json_string_value(formula));
-    }
-    print_fact(", update probability ", document, "update_probability");
-    print_fact("\ndomain   ", document, "domain");
-    print_fact(", boundary ", document, "boundary");
-    print_fact(", window ", document, "window");
 }
 
 static void print_sampling(const estimates *self) {

@@ -37,4 +37,7 @@ size_t sample_set_side(const sample_set *self, int axis);
 /* The name of the window's cell at this position; NULL unless the model lists its cells. */
 const char *sample_set_cell_name(const sample_set *self, size_t cell);
 
+/* The names of the window's cells, as fields of CSV. */
+void sample_set_write_csv_names(const sample_set *self, FILE *stream);
+
 #endif

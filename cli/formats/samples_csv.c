@@ -49,6 +49,14 @@ static void write_lattice_header(const epca_region *window, FILE *stream) {
     }
 }
 
+void sample_set_write_csv_names(const sample_set *self, FILE *stream) {
+    if (epca_model_dimension(self->model) > 0)
+        write_lattice_header(&self->window, stream);
+    else
+        for (size_t cell = 0; cell < self->cells; cell++)
+            csv_field_write(stream, cell, sample_set_cell_name(self, cell));
+}
+
 static void *begin(const sample_set *set, FILE *stream) {
     static const punctuation marks = {.before_sample = "",
                                       .after_sample = "\n",
@@ -56,11 +64,7 @@ static void *begin(const sample_set *set, FILE *stream) {
                                       .between_slices = ",",
                                       .between_rows = ",",
                                       .between_cells = ","};
-    if (epca_model_dimension(set->model) > 0)
-        write_lattice_header(&set->window, stream);
-    else
-        for (size_t cell = 0; cell < set->cells; cell++)
-            csv_field_write(stream, cell, sample_set_cell_name(set, cell));
+    sample_set_write_csv_names(set, stream);
     fputc('\n', stream);
     speller *writer = speller_new(set, &marks, stream);
     for (size_t state = 0; state < epca_model_state_count(set->model); state++) {

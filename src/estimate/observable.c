@@ -112,8 +112,15 @@ static epca_status find_range(epca_observable *self, epca_error *error) {
     return epca_scope_free(&scope);
 }
 
+static epca_status refuse_inexact(const epca_observable *self, epca_error *error) {
+    return EPCA_REFUSE_AT(error, &self->formula->place,
+                          "its mean has no exact fraction, because its values are irrational or "
+                          "their common denominator passes 2^62");
+}
+
+/* Gives the value as a double or, if `exact` is not NULL, there. */
 static epca_status join(const epca_observable *self, const int64_t *totals, double *value,
-                        epca_error *error) {
+                        mpq_ptr exact, epca_error *error) {
     epca_scope scope;
     joint context = {self, totals};
     epca_node leaf = evaluate_joint(&scope, &context, error);
@@ -123,7 +130,11 @@ static epca_status join(const epca_observable *self, const int64_t *totals, doub
     if (!diagrams->status)
         diagrams->status =
             epca_check_observed(epca_node_number(diagrams, leaf), &diagrams->subject, error);
-    if (!diagrams->status) *value = epca_rational_to_double(epca_node_number(diagrams, leaf)->low);
+    const epca_number *number = diagrams->status ? NULL : epca_node_number(diagrams, leaf);
+    if (number && !exact) *value = epca_rational_to_double(number->low);
+    if (number && exact) mpq_set(exact, number->low);
+    if (number && exact && !epca_number_is_exact(number))
+        diagrams->status = refuse_inexact(self, error);
     return epca_scope_free(&scope);
 }
 
@@ -160,7 +171,7 @@ static epca_status recall(const epca_observable *self, epca_observer *observer,
         *value = observer->values.items[known];
         return EPCA_OK;
     }
-    EPCA_TRY(join(self, totals, value, error));
+    EPCA_TRY(join(self, totals, value, NULL, error));
     bool kept = EPCA_RESERVE(&observer->values, observer->values.count + 1) &&
                 epca_interner_add(&observer->combinations, totals, size) != EPCA_NONE;
     if (kept) observer->values.items[observer->values.count++] = *value;
@@ -199,6 +210,23 @@ epca_status epca_observable_measure(const epca_observable *self, epca_observer *
         EPCA_TRY(recall(self, observer, own, &values[i], error));
     }
     return EPCA_OK;
+}
+
+epca_status epca_observable_check_exact(const epca_observable *self, epca_error *error) {
+    for (size_t part = 0; part < self->parts.count; part++)
+        if (self->parts.items[part].total.is_rounded) return refuse_inexact(self, error);
+    return EPCA_OK;
+}
+
+epca_status epca_observable_measure_exactly(const epca_observable *self, const uint8_t *sample,
+                                            mpq_t value, epca_error *error) {
+    int64_t *totals = EPCA_NEW(int64_t, self->parts.count);
+    if (!totals) return EPCA_NO_MEMORY(error);
+    for (size_t part = 0; part < self->parts.count; part++)
+        epca_total_measure(&self->parts.items[part].total, sample, 1, &totals[part]);
+    epca_status status = join(self, totals, NULL, value, error);
+    free(totals);
+    return status;
 }
 
 void epca_observer_free(epca_observer *self) {

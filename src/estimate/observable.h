@@ -36,6 +36,13 @@ epca_status epca_observable_measure(const epca_observable *self, epca_observer *
                                     const uint8_t *samples, size_t count, double *values,
                                     epca_error *error);
 
+/* Refuses an observable whose tables are rounded. */
+epca_status epca_observable_check_exact(const epca_observable *self, epca_error *error);
+
+/* Its value on one sample, once that check has passed. Refuses an irrational value. */
+epca_status epca_observable_measure_exactly(const epca_observable *self, const uint8_t *sample,
+                                            mpq_t value, epca_error *error);
+
 void epca_observer_free(epca_observer *self);
 
 #endif

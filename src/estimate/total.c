@@ -77,6 +77,7 @@ static void choose_scale(epca_total *self, const epca_diagrams *diagrams,
     int bits;
     frexp(largest * epca_bounds_volume(&self->translates), &bits);
     if (is_exact && bits + (int)mpz_sizeinbase(common, 2) <= TOTAL_BITS) return;
+    self->is_rounded = true;
     mpq_set_d(self->scale, ldexp(1, EPCA_MIN(TOTAL_BITS - bits, 1000)));
 }
 

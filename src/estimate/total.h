@@ -24,7 +24,8 @@ typedef struct {
     epca_words links; /* the last reading leads to a position in `values` */
     EPCA_ARRAY(int64_t) values;
     int64_t least, greatest; /* of the total */
-    mpq_t scale;             /* units in one */
+    bool is_rounded;
+    mpq_t scale; /* units in one */
 } epca_total;
 
 /* Tabulates the diagram at `root`. Failures go to the pattern's scope; free the total anyway. */

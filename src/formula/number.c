@@ -122,6 +122,12 @@ double epca_rational_to_double(mpq_srcptr value) {
     return mpfr_get_d(rounded, MPFR_RNDN);
 }
 
+const char *epca_rational_to_text(mpq_srcptr value, epca_arena *arena) {
+    size_t digits = mpz_sizeinbase(mpq_numref(value), 10) + mpz_sizeinbase(mpq_denref(value), 10);
+    char *text = EPCA_ARENA_NEW(arena, char, digits + sizeof "-/");
+    return text ? mpq_get_str(text, 10, value) : NULL;
+}
+
 epca_int128 epca_rational_to_scaled(mpq_srcptr value, mpq_srcptr scale) {
     mpz_t top, bottom;
     mpz_inits(top, bottom, NULL);

@@ -3,6 +3,7 @@
 #ifndef EPCA_FORMULA_NUMBER_H
 #define EPCA_FORMULA_NUMBER_H
 
+#include "base/arena.h"
 #include "base/integer.h"
 
 #include <gmp.h>
@@ -79,6 +80,9 @@ bool epca_number_to_integer(const epca_number *self, int64_t *value);
 
 /* The nearest double. */
 double epca_rational_to_double(mpq_srcptr value);
+
+/* As "2/5" or "3", in the arena; NULL when memory runs out. */
+const char *epca_rational_to_text(mpq_srcptr value, epca_arena *arena);
 
 /* The integer nearest to value * scale, which must be less than 2^127 in size. */
 epca_int128 epca_rational_to_scaled(mpq_srcptr value, mpq_srcptr scale);

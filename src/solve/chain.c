@@ -137,6 +137,19 @@ static epca_status add_boundary(epca_chain *self, const epca_model *model, const
     return status;
 }
 
+static epca_status refuse_size(size_t state_count, double cells, epca_error *error) {
+    double power = cells * log10((double)state_count) + log10(sizeof(double) / 0x1p30);
+    epca_error_write(error, NULL,
+                     "the system has %zu^%.0f configurations, past the limit of 2^31. Their "
+                     "probabilities alone would need ",
+                     state_count, cells);
+    if (power < 6)
+        epca_error_append(error, "%.0f GiB of memory", pow(10, power));
+    else
+        epca_error_append(error, "10^%.0f GiB of memory", power);
+    return EPCA_BAD_INPUT;
+}
+
 epca_status epca_chain_init(epca_chain *self, const epca_system *system, const epca_model *model,
                             const char *boundary, epca_error *error) {
     *self = (epca_chain){.state_count = system->state_count};
@@ -145,8 +158,7 @@ epca_status epca_chain_init(epca_chain *self, const epca_system *system, const e
     double cells = epca_bounds_volume(&system->cells);
     double configurations = pow((double)self->state_count, cells);
     if (configurations > EPCA_MAX_CONFIGURATIONS)
-        return EPCA_REFUSE(error, "the system has %zu^%.0f configurations, past the limit of 2^31",
-                           self->state_count, cells);
+        return refuse_size(self->state_count, cells, error);
     self->cell_count = self->draw_count = (size_t)cells;
     self->configuration_count = (size_t)configurations;
     if (system->shape == EPCA_ON_BOX) EPCA_TRY(add_boundary(self, model, boundary, error));

@@ -1,106 +1,45 @@
 #include "solve/classes.h"
 
 #include "solve/move.h"
+#include "solve/product.h"
+#include "solve/searches.h"
 
-enum { UNSEEN = 0, MOVES_PER_TICK = 1 << 16 };
+#include <math.h>
 
-#define FINISHED UINT32_MAX
+enum {
+    TERMS_PER_MOVE = 64, /* of a product on sets, in the same time */
+    FEW_PRODUCTS = 16,
+    SURVEYED = 1024
+};
 
-/* A configuration on the search's path, with what is known of the part of its class below it. */
-typedef struct {
-    uint64_t word; /* of the move that is being followed */
-    epca_configuration at;
-    uint32_t earliest; /* the least rank reached */
-    uint32_t period;
-    bool leaks;
-} visit;
+#define MOST_PRODUCT_BYTES 0x1p32
 
-typedef struct {
-    uint32_t rank; /* the position in `open` plus one, or UNSEEN or FINISHED */
-    uint32_t depth;
-} mark;
-
-typedef struct {
-    epca_classes *classes;
-    const epca_chain *chain;
-    mark *marks;
-    epca_words open; /* configurations whose class is not yet whole */
-    EPCA_ARRAY(visit) path;
-    epca_move move;
-    uint64_t moves;
-} search;
-
-static visit *last_visit(const search *self) {
-    return &self->path.items[self->path.count - 1];
-}
-
-static bool enter(search *self, epca_configuration at) {
-    if (!EPCA_PUSH(&self->open, at)) return false;
-    self->marks[at] = (mark){(uint32_t)self->open.count, (uint32_t)self->path.count};
-    epca_move_first(&self->move, self->chain, at);
-    return EPCA_PUSH(&self->path, (visit){.at = at, .earliest = self->marks[at].rank});
-}
-
-static bool finish_class(search *self, const visit *root) {
-    size_t first = self->marks[root->at].rank - 1;
-    epca_class found = {(uint32_t)(self->open.count - first), root->period, root->at};
-    while (self->open.count > first) {
-        epca_configuration member = self->open.items[--self->open.count];
-        self->marks[member].rank = FINISHED;
-        self->classes->is_recurrent[member] = !root->leaks;
-        found.example = EPCA_MIN(found.example, member);
+/* From configurations spread by the golden ratio. */
+static double guess_moves(const epca_chain *chain) {
+    double total = 0;
+    for (uint64_t i = 0; i < SURVEYED; i++) {
+        uint64_t spread = i * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+        total += epca_move_guess_count(
+            chain, (epca_configuration)(spread * chain->configuration_count >> 32));
     }
-    return root->leaks || EPCA_PUSH(&self->classes->closed, found);
+    return total / SURVEYED * (double)chain->configuration_count;
 }
 
-/* Goes back to the move that led here, which is then examined again. */
-static bool retreat(search *self) {
-    visit done = self->path.items[--self->path.count];
-    if (done.earliest == self->marks[done.at].rank) {
-        if (!finish_class(self, &done)) return false;
-    } else {
-        visit *parent = last_visit(self);
-        parent->earliest = EPCA_MIN(parent->earliest, done.earliest);
-        parent->period = (uint32_t)epca_common_divisor(parent->period, done.period);
-        parent->leaks |= done.leaks;
+/* Sets go first, for as long as following every move would take. */
+static epca_status search(epca_classes *self, const epca_chain *chain, uint64_t most_work,
+                          epca_crew *crew, epca_error *error) {
+    epca_schedule schedule;
+    epca_schedule_init(&schedule, chain);
+    double product_work = schedule.terms / TERMS_PER_MOVE + schedule.tile_terms;
+    double products = floor(fmin(guess_moves(chain), (double)most_work) / product_work);
+    if (products >= FEW_PRODUCTS &&
+        epca_product_bytes(&schedule, EPCA_IN_SETS, 1) <= MOST_PRODUCT_BYTES) {
+        EPCA_TRY(epca_search_by_sets(self, &schedule, (uint64_t)products, crew, error));
+        if (self->is_complete || (products + 1) * product_work > (double)most_work) return EPCA_OK;
+        most_work -= (uint64_t)(products * product_work);
+        self->closed.count = 0;
     }
-    if (self->path.count > 0)
-        epca_move_resume(&self->move, self->chain, last_visit(self)->at, last_visit(self)->word);
-    return true;
-}
-
-/* The period divides the amount by which each move inside a class departs from one level down. */
-static bool examine_move(search *self) {
-    visit *here = last_visit(self);
-    epca_configuration target = epca_move_target(&self->move);
-    mark there = self->marks[target];
-    if (there.rank == UNSEEN) {
-        here->word = epca_move_word(&self->move);
-        return enter(self, target);
-    }
-    self->moves++;
-    here->leaks |= there.rank == FINISHED;
-    here->earliest = EPCA_MIN(here->earliest, there.rank);
-    if (there.rank != FINISHED && here->period != 1)
-        here->period = (uint32_t)epca_common_divisor(
-            here->period, (uint64_t)llabs((long long)self->path.count - there.depth));
-    return epca_move_next(&self->move) || retreat(self);
-}
-
-static epca_status explore(search *self, uint64_t most_moves, epca_watch *watch,
-                           epca_error *error) {
-    for (epca_configuration root = 0; root < self->chain->configuration_count; root++) {
-        if (self->marks[root].rank == UNSEEN && !enter(self, root)) return EPCA_NO_MEMORY(error);
-        while (self->path.count > 0) {
-            if (self->moves >= most_moves) return EPCA_OK;
-            if (!examine_move(self)) return EPCA_NO_MEMORY(error);
-            if (!watch || self->moves % MOVES_PER_TICK != 0) continue;
-            epca_watch_tick(watch);
-            EPCA_TRY(epca_watch_check(watch, error));
-        }
-    }
-    self->classes->is_complete = true;
-    return EPCA_OK;
+    return epca_search_by_moves(self, chain, most_work, crew, error);
 }
 
 static int by_example(const void *left, const void *right) {
@@ -114,18 +53,13 @@ epca_status epca_classes_search(epca_classes *self, const epca_chain *chain, uin
     *self = (epca_classes){.transient_count = count};
     if (count > most_work) return EPCA_OK;
     self->is_recurrent = EPCA_NEW(uint8_t, count);
-    search whole = {.classes = self, .chain = chain, .marks = EPCA_NEW(mark, count)};
-    epca_status status = self->is_recurrent && whole.marks
-                             ? explore(&whole, most_work, watch, error)
-                             : EPCA_NO_MEMORY(error);
-    free(whole.marks);
-    free(whole.open.items);
-    free(whole.path.items);
+    if (!self->is_recurrent) return EPCA_NO_MEMORY(error);
+    EPCA_TRY(search(self, chain, most_work, &(epca_crew){.size = 1, .watch = watch}, error));
     for (size_t i = 0; i < self->closed.count; i++)
         self->transient_count -= self->closed.items[i].size;
     if (self->closed.count > 1)
         qsort(self->closed.items, self->closed.count, sizeof *self->closed.items, by_example);
-    return status;
+    return EPCA_OK;
 }
 
 void epca_classes_free(epca_classes *self) {

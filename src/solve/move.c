@@ -49,3 +49,12 @@ bool epca_move_next(epca_move *self) {
     }
     return false;
 }
+
+double epca_move_guess_count(const epca_chain *chain, epca_configuration from) {
+    epca_move first;
+    epca_move_first(&first, chain, from);
+    double count = 1;
+    for (size_t draw = 0; draw < chain->draw_count; draw++)
+        count *= __builtin_popcountll(chain->supports.items[first.laws[draw]]);
+    return count;
+}

@@ -18,6 +18,9 @@ void epca_move_first(epca_move *self, const epca_chain *chain, epca_configuratio
 /* False after the last. */
 bool epca_move_next(epca_move *self);
 
+/* The number of moves; on a box, as if every boundary allowed as many as the first. */
+double epca_move_guess_count(const epca_chain *chain, epca_configuration from);
+
 /* With its origin, the word of all its draws is enough to take a move up again. */
 static inline uint64_t epca_move_word(const epca_move *self) {
     return self->words[self->chain->draw_count];
