@@ -89,13 +89,16 @@ class Bench:
         )
         return Estimate(run, samples, json.loads(run.output)["results"][0]["mean"])
 
-    def yardstick(self, name: str, *arguments: str, samples: int) -> Estimate:
+    def compiled(self, name: str) -> Path:
         program = self.scratch / name
         if not program.exists():
             self.run_once(
                 "cc", "-O3", "-march=native", YARDSTICKS / f"{name}.c", "-o", program, "-lm"
             )
-        run = self.measure(program, *arguments, str(samples))
+        return program
+
+    def yardstick(self, name: str, *arguments: str, samples: int) -> Estimate:
+        run = self.measure(self.compiled(name), *arguments, str(samples))
         return Estimate(run, samples, json.loads(run.output)["mean"])
 
 

@@ -1,11 +1,12 @@
 """The benchmark tables. To add one, write a generator of rows under the `table` decorator."""
 
+import json
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from bench.majority import Majority
-from bench.measure import Bench, instruction_sets
+from bench.measure import Bench, MeasurementError, instruction_sets
 
 Row = Sequence[str | float]
 Rows = Callable[[Bench], Iterator[Row]]
@@ -155,3 +156,20 @@ def reach(bench: Bench) -> Iterator[Row]:
             for noise in ("0.1", "0.05")
         ]
         yield name, *(f"{count} of {len(rules)}" for count in counts), time.perf_counter() - start
+
+
+@table(
+    "Solving Majority at alpha = 0.45 on a ring: seconds, beside power.c on one thread",
+    *("cells", "one thread", "two threads", "MB", "power", "ratio", "mean", "error bound"),
+)
+def solve(bench: Bench) -> Iterator[Row]:
+    for cells in (13, 15) if bench.quick else (15, 19, 21):
+        job = ("solve", "majority", f"--ring={cells}", "--observe=x[0] == x[1]", "--json")
+        one, two = (bench.measure(bench.command, *job, f"--threads={count}") for count in (1, 2))
+        ours = json.loads(one.output)["results"][0]
+        power = bench.measure(bench.compiled("power"), "0.45", str(cells))
+        theirs = json.loads(power.output)["mean"]
+        if abs(ours["mean"] - theirs) > 1e-10:
+            raise MeasurementError(f"the means {ours['mean']} and {theirs} disagree")
+        costs = one.seconds, two.seconds, two.megabytes, power.seconds, power.seconds / one.seconds
+        yield cells, *costs, f"{ours['mean']:.12f}", ours["error_bound"]

@@ -1,5 +1,6 @@
 """Runs the epca command in a scratch folder."""
 
+import csv
 import json
 import os
 import shlex
@@ -14,6 +15,10 @@ COMMAND = Path(os.environ.get("EPCA_COMMAND", ROOT / "build" / "epca")).resolve(
 HANG_SECONDS = 300
 
 DONE, BAD_INPUT, NO_ANSWER = 0, 2, 3
+
+
+def observe(observables):
+    return " ".join(f"--observe={shlex.quote(formula)}" for formula in observables)
 
 
 @dataclass(frozen=True)
@@ -61,10 +66,15 @@ class Epca:
         assert len(samples) == n
         return samples
 
+    def solve(self, job, *observables, **how):
+        """The JSON document, and the rows of the CSV file below its header."""
+        done = self.run(f"solve {job} {observe(observables)} --json -o law.csv", **how)
+        with (self.folder / "law.csv").open() as file:
+            return json.loads(done.stdout), list(csv.reader(file))[1:]
+
     def estimate(self, job, *observables, n, seed=1, **how):
         """The JSON results, one for each observable."""
-        observe = " ".join(f"--observe={shlex.quote(formula)}" for formula in observables)
-        done = self.run(f"estimate {job} {observe} -n {n} --seed {seed} --json", **how)
+        done = self.run(f"estimate {job} {observe(observables)} -n {n} --seed {seed} --json", **how)
         results = json.loads(done.stdout)["results"]
         assert [result["observable"] for result in results] == list(observables)
         return results

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from random_rules import (
     NEIGHBOR_NAMES,
@@ -158,3 +159,11 @@ def unconstrained_job(rng):
     rule = random_rule(rng, random_states(rng), random_dimension(rng), floor=0)
     domain, _, system = rng.choice([random_torus, random_box])(rng, rule, range(rule.states))
     return Job(table_file(rule), domain, system, list(range(len(system.cells))))
+
+
+FAMILIES = {
+    "tori": partial(table_job, domain=random_torus),
+    "boxes": partial(table_job, domain=random_box),
+    "mixtures": mixture_job,
+    "listed": listed_job,
+}

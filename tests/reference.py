@@ -39,6 +39,9 @@ MAJORITY_RINGS = {
     ("0.7", 9): 0.491853700268,
 }
 
+# Rings that are too large for the dense solver.
+MAJORITY_LARGE_RINGS = {("0.45", 15): 0.221547445135}
+
 # t00 t11 (1 - t01) (1 - t10) = t01 t10 (1 - t00) (1 - t11), so its invariant measure is Markov.
 MARKOV = tabulated([0, 1], "0.3 0.6 0.2 7/15")
 

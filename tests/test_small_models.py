@@ -9,16 +9,11 @@ import pytest
 import random_jobs
 from command import DONE, NO_ANSWER
 from evidence import THRESHOLD, fit, uniformity
+from random_jobs import FAMILIES
 from rules import majority, perturbed, table_file, tabulated
 from solver import box, solve
 
 SAMPLES = 200_000
-FAMILIES = {
-    "tori": partial(random_jobs.table_job, domain=random_jobs.random_torus),
-    "boxes": partial(random_jobs.table_job, domain=random_jobs.random_box),
-    "mixtures": random_jobs.mixture_job,
-    "listed": random_jobs.listed_job,
-}
 FEW_AND_MANY = [
     pytest.param(range(6), id="few"),
     pytest.param(range(6, 150), id="many", marks=pytest.mark.heavy),

@@ -1,4 +1,4 @@
-/* A solution for reading, with no digit that its error bound leaves in doubt by more than one. */
+/* A solution for reading, with only the digits that its error bound supports. */
 #include "formats/columns.h"
 #include "formats/facts.h"
 #include "formats/solution.h"
@@ -9,7 +9,7 @@
 enum { MOST_DECIMALS = 12, MOST_ROWS = 64 };
 
 static numeral spell_within(double value, double error_bound) {
-    double decimals = fmin(MOST_DECIMALS, floor(-log10(2 * error_bound)));
+    double decimals = fmin(MOST_DECIMALS, floor(-log10(error_bound)));
     numeral result;
     if (decimals < 1) {
         snprintf(result.text, sizeof result.text, "%.*g",

@@ -31,6 +31,9 @@ void *epca_array_grow(void *items, size_t item_size, size_t needed, size_t *capa
 /* Zeroed items; NULL means failure even when there are none. */
 #define EPCA_NEW(type, count) ((type *)calloc((count) > 0 ? (count) : 1, sizeof(type)))
 
+/* The same, on large pages where the system has them; for long arrays that will be used whole. */
+void *epca_array_new_large(size_t count, size_t item_size);
+
 #define EPCA_LENGTH(array) (sizeof(array) / sizeof *(array))
 
 #endif

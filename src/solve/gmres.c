@@ -195,7 +195,7 @@ epca_status epca_gmres(const epca_balance *balance, epca_product *product, const
                    .length = length,
                    .blocks = epca_divide_up(length, BLOCK),
                    .cycle = EPCA_MIN(cycle_length(length), balance->class_size)};
-    self.basis = EPCA_NEW(double, (self.cycle + 1) * length);
+    self.basis = epca_array_new_large((self.cycle + 1) * length, sizeof(double));
     self.partials = EPCA_NEW(double, (self.cycle + 1) * self.blocks);
     self.columns = calloc(self.cycle, sizeof *self.columns);
     epca_status status = self.basis && self.partials && self.columns

@@ -59,7 +59,7 @@ static epca_status find_residual(refinement *self, epca_error *error) {
     epca_product product;
     epca_status status = epca_product_init(&product, self->balance->schedule, self->balance->crew,
                                            EPCA_IN_FIXED_POINT, EPCA_FORWARD, error);
-    epca_fixed *image = EPCA_NEW(epca_fixed, self->length);
+    epca_fixed *image = epca_array_new_large(self->length, sizeof *image);
     if (status == EPCA_OK && !image) status = EPCA_NO_MEMORY(error);
     if (status == EPCA_OK) status = epca_product_apply(&product, self->measure, image, error);
     if (status == EPCA_OK) compare(self, image);
@@ -161,7 +161,7 @@ epca_status epca_solve_by_krylov(const epca_balance *balance, epca_measure *meas
     size_t length = balance->chain->configuration_count;
     refinement self = {.balance = balance,
                        .length = length,
-                       .measure = EPCA_NEW(epca_fixed, length),
+                       .measure = epca_array_new_large(length, sizeof(epca_fixed)),
                        .b = EPCA_NEW(double, length),
                        .x = measure->probabilities};
     measure->error = INFINITY;

@@ -36,7 +36,7 @@ epca_status epca_product_init(epca_product *self, const epca_schedule *schedule,
     for (size_t i = 0; i < 2; i++) {
         size_t entries = i < table_count(schedule) ? (size_t)schedule->widest_table : 1;
         self->places[i] = EPCA_NEW(size_t, (size_t)schedule->widest_tile);
-        self->tables[i] = calloc(entries, arithmetic);
+        self->tables[i] = epca_array_new_large(entries, arithmetic);
         has_room = has_room && self->places[i] && self->tables[i];
     }
     for (const epca_pass *pass = schedule->passes; pass < schedule->passes + schedule->pass_count;
