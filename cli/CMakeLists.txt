@@ -17,6 +17,7 @@ add_executable(
   progress.c
   record.c
   request.c
+  commands/envelope.c
   commands/estimate.c
   commands/models.c
   commands/sample.c

@@ -1,5 +1,7 @@
 #include "help.h"
 
+#include <string.h>
+
 void help_print_overview(FILE *stream, const command *const *commands) {
     fputs("Exact samples from the invariant measure of a probabilistic cellular automaton.\n"
           "\n"
@@ -37,11 +39,13 @@ static void print_option(const option_spec *option) {
 
 void help_print_command(const command *self) {
     printf("%s.\n\nUsage: epca %s %s\n\n%s", self->summary, self->name, self->usage, self->details);
+    const char *shown = "";
     for (option_id id = 0; id < OPTION_COUNT; id++) {
         const option_spec *option = &option_table[id];
         if (!(option->group & self->option_groups)) continue;
-        if (id == 0 || option_table[id - 1].group != option->group)
-            printf("\n%s:\n", option_group_title(option->group));
+        const char *title = option_group_title(option->group);
+        if (strcmp(title, shown) != 0) printf("\n%s:\n", title);
+        shown = title;
         print_option(option);
     }
     printf("\nExamples:\n%s", self->examples);

@@ -33,6 +33,9 @@ const option_spec option_table[OPTION_COUNT] = {
     [OPTION_SOLVER] = {GROUP_SOLVING, "solver", "NAME",
                        .help = "auto (default), krylov, elimination or rational"},
     [OPTION_RATIONAL] = {GROUP_SOLVING, "rational", .help = "Exact fractions: --solver rational"},
+    [OPTION_COUPLING] = {GROUP_ENVELOPE, "coupling", "NAME",
+                         .help = "Beyond two states: gathered (default) or ordered"},
+    [OPTION_TABLE] = {GROUP_ENVELOPE, "table", .help = "A plain table instead of a model file"},
     [OPTION_OBSERVE] = {GROUP_OBSERVABLES, "observe", "FORMULA",
                         "Find the mean of this formula; repeatable", .repeatable = true,
                         .reads_parameters = true},
@@ -40,9 +43,9 @@ const option_spec option_table[OPTION_COUNT] = {
                       .help = "Confidence of the intervals (default: 0.95)"},
     [OPTION_THREADS] = {GROUP_MACHINE, "threads", "N",
                         .help = "Never changes the results (default: all cores)"},
-    [OPTION_OUTPUT] = {GROUP_OUTPUT, "output", "FILE", "Write a file; its extension is the format",
+    [OPTION_OUTPUT] = {GROUP_FILE, "output", "FILE", "Write a file; its extension is the format",
                        .letter = 'o'},
-    [OPTION_JSON] = {GROUP_OUTPUT, "json", .help = "Print JSON instead of readable text"},
+    [OPTION_JSON] = {GROUP_JSON, "json", .help = "Print JSON instead of readable text"},
     [OPTION_HELP] = {GROUP_HELP, "help", .help = "Show this help", .letter = 'h'},
 };
 
@@ -55,6 +58,9 @@ const char *option_group_title(option_group group) {
     case GROUP_OBSERVABLES: return "Observables";
     case GROUP_MACHINE: return "Machine";
     case GROUP_STATISTICS: return "Statistics";
+    case GROUP_ENVELOPE: return "Envelope";
+    case GROUP_FILE:
+    case GROUP_JSON:
     case GROUP_OUTPUT: return "Output";
     case GROUP_HELP: break;
     }

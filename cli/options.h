@@ -20,6 +20,8 @@ typedef enum {
     OPTION_MAX_TIME,
     OPTION_SOLVER,
     OPTION_RATIONAL,
+    OPTION_COUPLING,
+    OPTION_TABLE,
     OPTION_OBSERVE,
     OPTION_LEVEL,
     OPTION_THREADS,
@@ -35,11 +37,14 @@ typedef enum {
     GROUP_DOMAIN = 1 << 1,
     GROUP_SAMPLING = 1 << 2,
     GROUP_STATISTICS = 1 << 3,
-    GROUP_OUTPUT = 1 << 4,
+    GROUP_FILE = 1 << 4,
     GROUP_HELP = 1 << 5,
     GROUP_OBSERVABLES = 1 << 8,
     GROUP_MACHINE = 1 << 9,
-    GROUP_SOLVING = 1 << 10
+    GROUP_SOLVING = 1 << 10,
+    GROUP_ENVELOPE = 1 << 11,
+    GROUP_JSON = 1 << 12,
+    GROUP_OUTPUT = GROUP_FILE | GROUP_JSON
 } option_group;
 
 typedef struct {

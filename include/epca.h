@@ -281,6 +281,20 @@ epca_window_law epca_solution_law(const epca_solution *self);
 
 void epca_solution_free(epca_solution *self);
 
+/* ---- Envelopes ---- */
+
+/* Zeroed, it asks for a model file under the gathered coupling. */
+typedef struct {
+    bool is_ordered; /* beyond two states, use the sampler's other coupling */
+    bool is_plain;   /* a table for reading, which is not a model file */
+} epca_envelope_style;
+
+/* env(P), at the model's present parameters, over the sets of states that it can reach. With two
+ * states this is Definition 4.3, and with more the image on sets of a coupling. epca_model_parse
+ * reads the text; release it with free(). Refuses what a model file cannot hold. */
+epca_status epca_envelope_text(const epca_model *model, const epca_envelope_style *style,
+                               char **text, epca_error *error);
+
 #pragma GCC visibility pop
 
 #ifdef __cplusplus

@@ -14,6 +14,7 @@ typedef struct {
     epca_status (*run)(const arguments *args, epca_error *error);
 } command;
 
-extern const command sample_command, estimate_command, solve_command, models_command;
+extern const command sample_command, estimate_command, solve_command, envelope_command,
+    models_command;
 
 #endif

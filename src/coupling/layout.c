@@ -2,8 +2,7 @@
 
 #include "epca.h"
 
-/* More rounds give more subsets a chance to agree, but each adds gates for every law. */
-enum { ROUNDS_PER_STATE = 2, MOST_ROUNDS_TIMES_LAWS = 1 << 15 };
+enum { MOST_ROUNDS_TIMES_LAWS = 1 << 15 };
 
 typedef struct {
     epca_weight *masses; /* not yet laid */
@@ -76,7 +75,7 @@ static uint32_t most_wanted_state(const laying *self, epca_weight limit) {
 }
 
 static bool lay_rounds(laying *self) {
-    size_t rounds = EPCA_MIN(ROUNDS_PER_STATE * self->state_count,
+    size_t rounds = EPCA_MIN(EPCA_ROUNDS_PER_STATE * self->state_count,
                              1 + MOST_ROUNDS_TIMES_LAWS / self->law_count);
     for (; rounds > 0; rounds--) {
         epca_weight start = filled(self, 0), limit = start + (EPCA_CERTAIN - start) / rounds;

@@ -12,7 +12,11 @@
 
 /* A probability, in units of 2^-120. */
 typedef epca_uint128 epca_weight;
-#define EPCA_CERTAIN ((epca_weight)1 << 120)
+enum { EPCA_WEIGHT_BITS = 120 };
+#define EPCA_CERTAIN ((epca_weight)1 << EPCA_WEIGHT_BITS)
+
+/* At most. More rounds give more subsets a chance to agree, but each adds gates for every law. */
+enum { EPCA_ROUNDS_PER_STATE = 2 };
 
 typedef enum {
     /* In rounds, in each of which the laws gather, greedily, on as few states as they can. Subsets

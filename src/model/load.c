@@ -1,10 +1,10 @@
 /* Finds a model's text, among the built-ins or on disk. */
-#include "base/names.h"
+#include "model/model.h"
 
 #include <errno.h>
 #include <stdio.h>
 
-enum { MOST_MEGABYTES = 32, READ_SIZE = 1 << 16 };
+enum { READ_SIZE = 1 << 16 };
 
 static const struct {
     const char *name, *text;
@@ -41,9 +41,9 @@ static epca_status read_all(FILE *file, const char *path, text_buffer *text, epc
         if (!EPCA_RESERVE(text, text->count + READ_SIZE)) return EPCA_NO_MEMORY(error);
         text->count += fread(text->items + text->count, 1, READ_SIZE, file);
         if (ferror(file)) return EPCA_REFUSE(error, "%.400s: %s", path, strerror(errno));
-        if (text->count > (size_t)MOST_MEGABYTES << 20)
+        if (text->count > (size_t)EPCA_MAX_FILE_MEGABYTES << 20)
             return EPCA_REFUSE(error, "%.400s: a model file may have %d MiB at most", path,
-                               MOST_MEGABYTES);
+                               EPCA_MAX_FILE_MEGABYTES);
     } while (!feof(file));
     return EPCA_OK;
 }

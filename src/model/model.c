@@ -84,16 +84,22 @@ epca_status epca_model_add_state(epca_model *self, const char *name, const epca_
     return added ? EPCA_OK : EPCA_NO_MEMORY(error);
 }
 
+bool epca_model_state_is_number(const epca_model *self, size_t state) {
+    epca_number value;
+    epca_number_init(&value);
+    bool is_number = read_number(epca_model_state_name(self, state), &value);
+    epca_number_clear(&value);
+    return is_number;
+}
+
 uint32_t epca_model_find_state(const epca_model *self, const char *text) {
     uint32_t state = epca_names_find(&self->states, text);
     if (state != EPCA_NONE) return state;
     epca_number value;
     epca_number_init(&value);
     if (read_number(text, &value)) state = state_worth(self, &value);
-    if (state != EPCA_NONE && !read_number(epca_model_state_name(self, state), &value))
-        state = EPCA_NONE;
     epca_number_clear(&value);
-    return state;
+    return state != EPCA_NONE && epca_model_state_is_number(self, state) ? state : EPCA_NONE;
 }
 
 /* ---- Definitions ---- */

@@ -5,7 +5,12 @@
 #include "base/names.h"
 #include "formula/formula.h"
 
-enum { EPCA_MAX_NEIGHBORS = 1024, EPCA_MAX_OFFSET = 1 << 20 };
+enum {
+    EPCA_MAX_NEIGHBORS = 1024,
+    EPCA_MAX_OFFSET = 1 << 20,
+    EPCA_MAX_TABLE_ENTRIES = 1 << 19,
+    EPCA_MAX_FILE_MEGABYTES = 32
+};
 
 /* Bit s stands for the state at position s. */
 typedef uint64_t epca_state_set;
@@ -80,6 +85,9 @@ epca_model *epca_model_new(const char *source);
 /* Adds a state, worth itself if it is a number and otherwise its position. */
 epca_status epca_model_add_state(epca_model *self, const char *name, const epca_place *place,
                                  epca_error *error);
+
+/* Whether it is written as a number, rather than as a name. */
+bool epca_model_state_is_number(const epca_model *self, size_t state);
 
 /* Finds a state by its name or by another spelling of its number; EPCA_NONE if there is none. */
 uint32_t epca_model_find_state(const epca_model *self, const char *text);

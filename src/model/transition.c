@@ -1,6 +1,6 @@
 #include "model/transition.h"
 
-enum { MOST_ENTRIES = 4096, MOST_TABLE_ENTRIES = 1 << 19 };
+enum { MOST_ENTRIES = 4096 };
 
 static epca_status find_state(const epca_document *document, const epca_model *model,
                               const yaml_node_t *node, const char *name, uint32_t *state) {
@@ -184,10 +184,10 @@ epca_status epca_read_table(const epca_document *document, const epca_model *mod
         return EPCA_DOCUMENT_REFUSE(document, node, "'table' needs rows like \"0 1\": [0.4, 0.6]");
     size_t row_count = 1;
     for (size_t i = 0; i < degree; i++)
-        if ((row_count *= self.state_count) * self.state_count > MOST_TABLE_ENTRIES)
+        if ((row_count *= self.state_count) * self.state_count > EPCA_MAX_TABLE_ENTRIES)
             return EPCA_DOCUMENT_REFUSE(document, node,
                                         "a table may have %d entries at most; write a 'rule'",
-                                        MOST_TABLE_ENTRIES);
+                                        EPCA_MAX_TABLE_ENTRIES);
     *transition = (epca_transition){
         .place = epca_document_place(document, node),
         .rows = EPCA_ARENA_NEW(document->arena, epca_table_row, row_count),

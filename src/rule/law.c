@@ -42,3 +42,17 @@ epca_node epca_law_from(epca_scope *scope, const epca_node *probabilities,
     if (!epca_check_total(scope, total, false, place)) return EPCA_ZERO;
     return epca_diagrams_branch(&scope->diagrams, EPCA_TUPLE_LEAF, probabilities, state_count);
 }
+
+epca_status epca_check_leading_digits(const epca_number *chance, epca_error *error) {
+    enum { DIGITS = 64 };
+    mpq_t width;
+    mpq_init(width);
+    mpq_sub(width, chance->high, chance->low);
+    mpq_mul_2exp(width, width, DIGITS);
+    bool has_them = mpq_cmp(width, chance->low) <= 0;
+    mpq_clear(width);
+    if (has_them) return EPCA_OK;
+    return EPCA_FAIL(error, EPCA_NO_ANSWER,
+                     "no exact answer: an irrational probability is too close to zero to be told "
+                     "from it. Write it without a subtraction or 'rest'.");
+}

@@ -14,4 +14,8 @@ bool epca_check_total(epca_scope *scope, epca_node total, bool has_rest, const e
 /* Checks a probability for each state, and makes their leaf. */
 epca_node epca_law_from(epca_scope *scope, const epca_node *probabilities, const epca_place *place);
 
+/* However small a chance is, an exact answer may hang on its first 64 binary digits. Gives
+ * EPCA_NO_ANSWER if its enclosure does not fix them. */
+epca_status epca_check_leading_digits(const epca_number *chance, epca_error *error);
+
 #endif

@@ -1,8 +1,10 @@
 #include "solve/chain.h"
 
+#include "rule/law.h"
+
 #include <math.h>
 
-enum { MOST_TABLE_ENTRIES = 1 << 26, RELATIVE_BITS = 64 };
+enum { MOST_TABLE_ENTRIES = 1 << 26 };
 
 void epca_chain_free(epca_chain *self) {
     for (size_t i = 0; i < self->chances.count; i++) epca_number_clear(&self->chances.items[i]);
@@ -12,17 +14,6 @@ void epca_chain_free(epca_chain *self) {
 }
 
 /* ---- Laws ---- */
-
-/* However small a chance is, the answer may hang on its leading digits. */
-static bool has_leading_digits(const epca_number *chance) {
-    mpq_t width;
-    mpq_init(width);
-    mpq_sub(width, chance->high, chance->low);
-    mpq_mul_2exp(width, width, RELATIVE_BITS);
-    bool has_them = mpq_cmp(width, chance->low) <= 0;
-    mpq_clear(width);
-    return has_them;
-}
 
 static epca_status add_law(epca_chain *self, const epca_diagrams *diagrams, epca_node leaf,
                            epca_error *error) {
@@ -34,10 +25,7 @@ static epca_status add_law(epca_chain *self, const epca_diagrams *diagrams, epca
         epca_number *chance = &self->chances.items[self->chances.count++];
         epca_number_init(chance);
         epca_number_set(chance, epca_node_number(diagrams, node));
-        if (!has_leading_digits(chance))
-            return EPCA_FAIL(error, EPCA_NO_ANSWER,
-                             "no exact answer: an irrational probability is too close to zero to "
-                             "be told from it. Write it without a subtraction or 'rest'.");
+        EPCA_TRY(epca_check_leading_digits(chance, error));
         support |= (epca_state_set)(node != EPCA_ZERO) << state;
     }
     return EPCA_PUSH(&self->supports, support) ? EPCA_OK : EPCA_NO_MEMORY(error);
