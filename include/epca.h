@@ -100,6 +100,30 @@ epca_status epca_model_set_update_probability(epca_model *self, const char *form
 /* Whether `name` stands as a whole word in a formula, a region or a list of them. */
 bool epca_formula_mentions(const char *formula, const char *name);
 
+/* ---- Sweeps ---- */
+
+typedef struct epca_sweep epca_sweep;
+
+/* `values` is a formula, or else makes an axis: a list "a,b,c" whose items may also be ranges,
+ * "FROM:TO:STEP" or "FROM:TO:*FACTOR", with both ends included. */
+typedef struct {
+    const char *name, *values;
+} epca_setting;
+
+/* The model at each point of a grid, with the first axis slowest, and only where the formula
+ * `where` holds, unless that is NULL. The model must last, unchanged, as long as the sweep. */
+epca_status epca_sweep_new(const epca_model *model, const epca_setting *settings, size_t count,
+                           const char *where, epca_sweep **sweep, epca_error *error);
+
+size_t epca_sweep_point_count(const epca_sweep *self);
+const epca_model *epca_sweep_point(const epca_sweep *self, size_t point);
+
+/* An axis is given as its position among the model's parameters. */
+size_t epca_sweep_axis_count(const epca_sweep *self);
+size_t epca_sweep_axis(const epca_sweep *self, size_t index);
+
+void epca_sweep_free(epca_sweep *self);
+
 /* ---- Domains ---- */
 
 /* The cells from `low` to `high` on each axis, both included. */
@@ -154,10 +178,25 @@ typedef struct {
     /* What a job that draws no samples is doing; else NULL. `finished` and `wanted` then count the
      * steps of this task, and `wanted` is 0 if their number is not known. */
     const char *task;
+    uint64_t resumed;               /* of `finished`, how many came from a checkpoint */
+    size_t finished_points, points; /* of a study */
 } epca_progress;
 
 /* Called about ten times a second, on the thread that called the library. False stops the job. */
 typedef bool epca_progress_callback(const epca_progress *progress, void *context);
+
+/* Processes, such as MPI's, that share a job. Each makes the same calls, with the same seed. Rank 0
+ * gets the results. The others serve it until they receive an empty message, which rank 0's caller
+ * sends when all is done; they then return EPCA_INTERRUPTED.
+ *
+ * Both functions run on the thread that called the library. Messages between two ranks must keep
+ * their order. `receive` never waits, and its bytes last until it is called again. */
+typedef struct {
+    unsigned rank, size;
+    bool (*send)(void *context, unsigned rank, const void *bytes, size_t size);
+    bool (*receive)(void *context, unsigned *rank, const void **bytes, size_t *size);
+    void *context;
+} epca_cluster;
 
 /* A zero field takes its default, except `samples`, which must be positive. */
 typedef struct {
@@ -174,7 +213,14 @@ typedef struct {
     double max_seconds;
     epca_progress_callback *progress;
     void *context;
+    /* A file to resume from, which is kept up to date and saved on interruption. More samples or
+     * higher limits extend its job. A damaged file, or another job's, is refused and left alone. */
+    const char *checkpoint;
+    const epca_cluster *cluster;
 } epca_job;
+
+/* Gives the seed of the job in a checkpoint; if there is no such file, leaves `seed` as it is. */
+epca_status epca_checkpoint_seed(const char *path, uint64_t *seed, epca_error *error);
 
 typedef struct {
     const char *method;  /* the name of the one chosen, or of the last one tried */
@@ -192,7 +238,7 @@ typedef struct {
 typedef struct epca_sampler epca_sampler;
 
 /* Checks the job and compiles the rule; no sampling is done yet. The sampler keeps no pointer to
- * the model or the job. */
+ * the model or the job, except to the job's checkpoint and cluster. */
 epca_status epca_sampler_new(const epca_model *model, const epca_job *job, epca_sampler **sampler,
                              epca_error *error);
 
@@ -221,12 +267,21 @@ typedef struct {
     double standard_error; /* NaN if a sample is unresolved, or there is only one */
 } epca_interval;
 
-/* Estimates the mean of each observable from the same exact samples, at a confidence `level` such
- * as 0.95. On EPCA_NO_ANSWER the outputs are still filled in: `low` and `high` then give each
- * unresolved sample the observable's least and greatest value, which may be infinite. */
+#define EPCA_DEFAULT_LEVEL 0.95
+
+/* A zero field takes its default. */
+typedef struct {
+    const char *const *observables;
+    size_t count;
+    double level; /* of confidence */
+} epca_question;
+
+/* Estimates the mean of each observable from the same exact samples. On EPCA_NO_ANSWER the outputs
+ * are still filled in: `low` and `high` then give each unresolved sample the observable's least and
+ * greatest value, which may be infinite. */
 epca_status epca_estimate(const epca_model *model, const epca_job *job,
-                          const char *const *observables, size_t count, double level,
-                          epca_interval *intervals, epca_report *report, epca_error *error);
+                          const epca_question *question, epca_interval *intervals,
+                          epca_report *report, epca_error *error);
 
 /* The usual observable of a state: its frequency over the window, or at the origin if the domain is
  * Z^d and the job has no window. Release it with free(). NULL when memory runs out. */
@@ -294,6 +349,39 @@ typedef struct {
  * reads the text; release it with free(). Refuses what a model file cannot hold. */
 epca_status epca_envelope_text(const epca_model *model, const epca_envelope_style *style,
                                char **text, epca_error *error);
+
+/* ---- Studies: many jobs, such as the points of a sweep, that share the machine ---- */
+
+typedef struct epca_study epca_study;
+
+/* Of this job it reads the seed, threads, progress, checkpoint and cluster, which serve for all. */
+epca_status epca_study_new(const epca_job *job, epca_study **study, epca_error *error);
+
+/* Each adds a point, whose results are the same as those of the job alone. They copy the job and
+ * the question; all that those or the other arguments point to must last as long as the study. */
+epca_status epca_study_add_estimate(epca_study *self, const epca_model *model, const epca_job *job,
+                                    const epca_question *question, epca_interval *intervals,
+                                    epca_report *report, epca_error *error);
+
+/* Does one piece of work, such as epca_solve, with this job, on any thread of any rank. Its result
+ * is a text from malloc. */
+typedef epca_status epca_calculation(void *context, const epca_job *job, char **result,
+                                     epca_error *error);
+
+/* `label` tells a checkpoint whatever bears on the result, besides the model and the job. The
+ * result is NULL until there is one; release it with free(). */
+epca_status epca_study_add_calculation(epca_study *self, const epca_model *model,
+                                       const epca_job *job, const char *label,
+                                       epca_calculation *function, void *context, char **result,
+                                       epca_error *error);
+
+/* Works through all the points. A point's own failure stops no other, and is not returned here. */
+epca_status epca_study_run(epca_study *self, epca_error *error);
+
+/* How a point ended, once the study has run. Points count from 0, in the order of adding. */
+epca_status epca_study_outcome(const epca_study *self, size_t point, epca_error *error);
+
+void epca_study_free(epca_study *self);
 
 #pragma GCC visibility pop
 

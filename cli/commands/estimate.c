@@ -74,8 +74,9 @@ static epca_status estimate(estimation *self, const arguments *args, epca_error 
     TRY(prepare(self, args, error));
     progress_attach(&self->bar, &self->asked.job);
     epca_status status =
-        epca_estimate(self->asked.model, &self->asked.job, found->observables, found->count,
-                      found->level, found->intervals, &found->report, error);
+        epca_estimate(self->asked.model, &self->asked.job,
+                      &(epca_question){found->observables, found->count, found->level},
+                      found->intervals, &found->report, error);
     progress_finish(&self->bar);
     if (status != EPCA_OK && status != EPCA_NO_ANSWER) return status;
 

@@ -1,20 +1,11 @@
 #include "base/interner.h"
 
+#include "base/bytes.h"
+
 #include <string.h>
 
-static uint64_t stir(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
-    return hash ^ hash >> 29;
-}
-
-static uint32_t hash_of(const unsigned char *bytes, size_t size) {
-    uint64_t hash = size, word;
-    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        hash = stir(hash, word);
-    }
-    for (word = 0; size > 0; size--) word = word << 8 | bytes[size - 1];
-    return (uint32_t)(stir(stir(hash, word), 0) >> 32);
+static uint32_t hash_of(const void *key, size_t size) {
+    return (uint32_t)(epca_hash(0, key, size) >> 32);
 }
 
 /* The slot that holds the key, or the empty one where it belongs. */

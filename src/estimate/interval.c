@@ -47,6 +47,17 @@ void epca_moments_merge(epca_moments *self, const epca_moments *other) {
                            fmin(self->least, other->least), fmax(self->greatest, other->greatest)};
 }
 
+void epca_moments_put(const epca_moments *self, epca_writer *writer) {
+    const double fields[] = {self->count, self->sum, self->spread, self->least, self->greatest};
+    epca_put_bytes(writer, fields, sizeof fields);
+}
+
+epca_moments epca_moments_get(epca_reader *reader) {
+    double fields[5];
+    for (size_t i = 0; i < EPCA_LENGTH(fields); i++) fields[i] = epca_get_real(reader);
+    return (epca_moments){fields[0], fields[1], fields[2], fields[3], fields[4]};
+}
+
 /* The z for which a standard normal lies within -z and z with this probability. */
 static double normal_quantile(double level) {
     double low = 0, high = 10;

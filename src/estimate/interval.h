@@ -2,6 +2,7 @@
 #ifndef EPCA_ESTIMATE_INTERVAL_H
 #define EPCA_ESTIMATE_INTERVAL_H
 
+#include "base/bytes.h"
 #include "epca.h"
 
 /* Zeroed, it has seen nothing. */
@@ -13,6 +14,11 @@ typedef struct {
 
 epca_moments epca_moments_of(const double *values, size_t count);
 void epca_moments_merge(epca_moments *self, const epca_moments *other);
+
+void epca_moments_put(const epca_moments *self, epca_writer *writer);
+
+/* Past the reader's end, moments that have seen nothing. */
+epca_moments epca_moments_get(epca_reader *reader);
 
 /* The score interval for the mean of a quantity between `least` and `greatest`.
  *

@@ -5,10 +5,11 @@
 epca_model *epca_model_new(const char *source) {
     epca_model *self = EPCA_NEW(epca_model, 1);
     if (!self) return NULL;
-    for (size_t i = 0; i < EPCA_MAX_STATES; i++) epca_number_init(&self->values[i]);
+    self->values = EPCA_ARENA_NEW(&self->arena, epca_number, EPCA_MAX_STATES);
+    for (size_t i = 0; self->values && i < EPCA_MAX_STATES; i++) epca_number_init(&self->values[i]);
     self->description = "";
     self->source = epca_arena_copy_text(&self->arena, source, strlen(source));
-    if (self->source) return self;
+    if (self->source && self->values) return self;
     epca_model_free(self);
     return NULL;
 }
@@ -20,7 +21,8 @@ static void free_definitions(epca_definitions *self) {
 
 void epca_model_free(epca_model *self) {
     if (!self) return;
-    for (size_t i = 0; i < EPCA_MAX_STATES; i++) epca_number_clear(&self->values[i]);
+    for (size_t i = 0; self->values && i < EPCA_MAX_STATES; i++)
+        epca_number_clear(&self->values[i]);
     free_definitions(&self->parameters);
     free_definitions(&self->lets);
     free_definitions(&self->requirements);

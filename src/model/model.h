@@ -72,7 +72,7 @@ struct epca_model {
     const char *source, *description;
     int dimension;
     epca_names states;
-    epca_number values[EPCA_MAX_STATES]; /* of the states, in formulas */
+    epca_number *values; /* of the states, in formulas */
     epca_definitions parameters, lets, requirements;
     epca_names cell_names;
     epca_cell *cells; /* a lattice model has one, which stands for all */

@@ -67,7 +67,7 @@ static void note_progress(batch *self, uint64_t steps) {
     epca_census_take(&census, &self->board, NULL);
     epca_patience_note(&self->patience, steps, &census);
     if (self->search->purpose == EPCA_FOR_SAMPLES) return;
-    epca_progress *progress = &self->runner->problem->watch.progress;
+    epca_progress *progress = &self->runner->watch->progress;
     progress->pilot_depth = self->epochs[self->epoch_count - 1].depth;
     progress->pilot_unknown = (double)census.unknown / (double)census.total;
 }
@@ -180,7 +180,7 @@ epca_status epca_backward_depths(epca_runner *runner, const epca_search *search,
 }
 
 static void deliver(const batch *self, epca_readout *readout, epca_chunk *chunk) {
-    size_t before = chunk->delivered;
+
     epca_readout_load(readout, &self->board);
     for (size_t lane = 0; lane < self->wanted; lane++) {
         if (self->depths[lane] == 0) continue;
@@ -188,7 +188,7 @@ static void deliver(const batch *self, epca_readout *readout, epca_chunk *chunk)
         chunk->total_depth += (double)self->depths[lane];
         chunk->greatest_depth = EPCA_MAX(chunk->greatest_depth, self->depths[lane]);
     }
-    atomic_fetch_add(&self->runner->problem->watch.finished, chunk->delivered - before);
+    self->runner->watch->progress.finished = chunk->delivered;
 }
 
 epca_status epca_backward_fill(epca_runner *runner, const epca_search *search, epca_chunk *chunk) {

@@ -9,12 +9,11 @@ typedef struct {
     size_t count;
     uint8_t *samples; /* the delivered ones, a stride apart */
     size_t delivered;
-    double total_depth, work;
+    double total_depth;
     uint64_t greatest_depth;
-    epca_status status;
+
     bool only_met_max_depth; /* a failure that later chunks need not share */
-    epca_error error;
-    void *digest; /* what the pipeline's user made of the samples */
+
 } epca_chunk;
 
 #endif

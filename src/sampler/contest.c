@@ -57,10 +57,9 @@ static void enter_all(contest *self) {
                 self->entrants[self->count++] = (entrant){bound, systems[i]->layout, .unknown = 1};
 }
 
-static void call_up(contest *self, const entrant *who) {
-    epca_problem *problem = self->problem;
-    problem->bound = who->bound;
-    if (problem->system.layout != who->layout) {
+static void call_up(epca_problem *problem, epca_bound bound, epca_layout layout) {
+    problem->bound = bound;
+    if (problem->system.layout != layout && problem->rival.kinds.count > 0) {
         epca_system system = problem->system;
         problem->system = problem->rival;
         problem->rival = system;
@@ -105,13 +104,13 @@ static entrant *find_finalist(contest *self) {
 /* Fails only if the whole job must stop. With no `most_work`, the job's own limits apply. */
 static epca_status compete(contest *self, entrant *who, double most_work) {
     epca_problem *problem = self->problem;
-    call_up(self, who);
+    call_up(problem, who->bound, who->layout);
     if (most_work > 0 && WORK_PER_GATE * epca_bound_size(&problem->system, who->bound) > most_work)
         return EPCA_OK;
     EPCA_TRY(epca_bound_compile(&problem->system, who->bound, self->error));
     problem->watch.progress.pilot_unknown = 1;
     epca_runner runner;
-    epca_status status = epca_runner_init(&runner, problem, true);
+    epca_status status = epca_runner_init(&runner, problem, &problem->watch, problem->threads);
     runner.most_work = most_work;
     if (status == EPCA_OK) status = epca_plan_init(&who->plan, &runner);
     who->work = runner.engine.work;
@@ -164,15 +163,17 @@ static epca_status race(contest *self) {
     return self->best ? EPCA_OK : EPCA_NO_ANSWER;
 }
 
+epca_status epca_adopt_plan(epca_problem *problem, const epca_plan *plan, epca_error *error) {
+    call_up(problem, plan->bound, plan->layout);
+    epca_system_free(&problem->rival);
+    problem->rival = (epca_system){0};
+    return epca_bound_compile(&problem->system, plan->bound, error);
+}
+
 epca_status epca_hold_contest(epca_problem *problem, epca_plan *plan, epca_error *error) {
     contest self = {.problem = problem, .error = error};
     enter_all(&self);
-    epca_status status = race(&self);
-    if (status == EPCA_OK) {
-        call_up(&self, self.best);
-        *plan = self.best->plan;
-    }
-    epca_system_free(&problem->rival);
-    problem->rival = (epca_system){0};
-    return status;
+    EPCA_TRY(race(&self));
+    *plan = self.best->plan;
+    return epca_adopt_plan(problem, plan, error);
 }

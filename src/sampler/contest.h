@@ -6,7 +6,10 @@
 
 #include "sampler/plan.h"
 
-/* Leaves the winner as the problem's system and bound, even if it fails, and frees the rival. */
+/* Adopts the winner's plan. After a failure, the problem's bound is the last that was tried. */
 epca_status epca_hold_contest(epca_problem *problem, epca_plan *plan, epca_error *error);
+
+/* Gives the problem the plan's system and bound, and frees the rival. */
+epca_status epca_adopt_plan(epca_problem *problem, const epca_plan *plan, epca_error *error);
 
 #endif

@@ -78,7 +78,7 @@ static size_t count_settled(const epca_census *census, size_t lanes, size_t *exa
  * coalesces almost surely, so after it there is no giving up. */
 static epca_status time_coalescence(epca_runner *runner, epca_board *board,
                                     epca_findings *findings) {
-    epca_problem *problem = runner->problem;
+    const epca_problem *problem = runner->problem;
     epca_patience patience = {0};
     double best = INFINITY, starting_work = runner->engine.work, work = 0;
     size_t lanes = board->spec.lanes, settled = 0, example = 0;
@@ -97,8 +97,8 @@ static epca_status time_coalescence(epca_runner *runner, epca_board *board,
         epca_census census;
         epca_census_take(&census, board, NULL);
         epca_patience_note(&patience, depth, &census);
-        problem->watch.progress.pilot_depth = depth;
-        problem->watch.progress.pilot_unknown = (double)census.unknown / (double)census.total;
+        runner->watch->progress.pilot_depth = depth;
+        runner->watch->progress.pilot_unknown = (double)census.unknown / (double)census.total;
         settled = count_settled(&census, lanes, &example);
         double success = (double)settled / (double)lanes;
         if (success >= LEAST_SUCCESS && work / success < best) {

@@ -27,6 +27,9 @@ enum {
     CHUNK_WORK = 1 << 22 /* enough to outweigh handing a chunk between threads */
 };
 
+/* Past this, threads share one large sample rather than make one each. */
+#define CELLS_AT_ONCE 0x1p28
+
 static size_t lanes_filling(const epca_system *system, double bits, double cells) {
     return cells >= ONE_LANE_CELLS ? epca_lanes_for(system, 1)
                                    : epca_lanes_for(system, (size_t)ceil(bits / cells));
@@ -47,6 +50,12 @@ static void size_chunks(epca_plan *self, const epca_problem *problem,
     self->least_rounds = self->reads_once ? LEAST_ROUNDS : (size_t)fmin(ceil(worth), MOST_ROUNDS);
     self->least_rounds = EPCA_MIN(self->least_rounds, self->most_rounds);
     if (!self->reads_once) self->most_rounds = self->least_rounds;
+    epca_bounds base = self->search.cone_depth
+                           ? epca_cone_bounds(&problem->cone, self->search.first_depth)
+                           : problem->system.cells;
+    double cells = fmax(epca_bounds_volume(&base),
+                        (double)(self->most_rounds * lanes * problem->window.cell_count));
+    self->most_chunks_at_once = (size_t)ceil(CELLS_AT_ONCE / cells);
 }
 
 /* The greatest depth at which the window's cone is much smaller than the domain. */
@@ -80,9 +89,7 @@ static epca_status plan_on_cone(epca_plan *self, epca_runner *runner, uint64_t c
     self->search = (epca_search){
         .lanes = lanes_filling(&problem->system, CONE_BITS, epca_bounds_volume(&base)),
         .first_depth = findings.depth,
-        .max_depth = is_infinite ? reach : problem->max_depth,
-        .cone_depth = cone_depth,
-        .may_stall = !problem->has_own_limit};
+        .cone_depth = cone_depth};
     if (problem->bound == EPCA_OF_CONFIGURATIONS) self->search.lanes = 1;
     size_chunks(self, problem, &findings);
     return EPCA_OK;
@@ -111,8 +118,7 @@ static epca_status plan_on_domain(epca_plan *self, epca_runner *runner) {
     /* Going backward, a miss costs three times a hit, so aim a little deep. */
     self->search =
         (epca_search){.lanes = lanes,
-                      .first_depth = findings.depth + (self->reads_once ? 0 : findings.depth / 4),
-                      .max_depth = problem->max_depth};
+                      .first_depth = findings.depth + (self->reads_once ? 0 : findings.depth / 4)};
     self->is_absorbed |= findings.is_absorbed;
     size_chunks(self, problem, &findings);
     return EPCA_OK;
@@ -122,7 +128,7 @@ epca_status epca_plan_init(epca_plan *self, epca_runner *runner) {
     const epca_problem *problem = runner->problem;
     const epca_system *system = &problem->system;
     size_t absorbing_states = epca_system_count_absorbing_states(system);
-    *self = (epca_plan){.is_absorbed = absorbing_states > 0};
+    *self = (epca_plan){problem->bound, system->layout, .is_absorbed = absorbing_states > 0};
     if (absorbing_states > 1) return epca_give_up_on_several_measures(&runner->error);
     if (problem->bound == EPCA_OF_CELLS && epca_system_never_forgets(system))
         return epca_give_up_at_once(problem, &runner->error);
@@ -136,13 +142,57 @@ epca_status epca_plan_init(epca_plan *self, epca_runner *runner) {
     return plan_on_domain(self, runner);
 }
 
+/* ---- As words, in an order that checkpoints fix ---- */
+
+enum { PLAN_WORDS = 10 };
+
+typedef struct {
+    uint64_t words[PLAN_WORDS];
+} spelled_plan;
+
+static spelled_plan spell(const epca_plan *self) {
+    return (spelled_plan){{self->bound, self->layout, self->reads_once, self->is_absorbed,
+                           self->search.lanes, self->search.first_depth, self->search.cone_depth,
+                           self->least_rounds, self->most_rounds, self->most_chunks_at_once}};
+}
+
+void epca_plan_put(const epca_plan *self, epca_writer *writer) {
+    epca_put_bytes(writer, spell(self).words, sizeof(spelled_plan));
+}
+
+epca_plan epca_plan_get(epca_reader *reader) {
+    uint64_t words[PLAN_WORDS];
+    for (size_t i = 0; i < PLAN_WORDS; i++) words[i] = epca_get_word(reader);
+    return (epca_plan){
+        .bound = (epca_bound)(words[0] % EPCA_BOUND_COUNT),
+        .layout = (epca_layout)words[1],
+        .reads_once = words[2],
+        .is_absorbed = words[3],
+        .search = {.lanes = words[4], .first_depth = words[5], .cone_depth = words[6]},
+        .least_rounds = words[7],
+        .most_rounds = words[8],
+        .most_chunks_at_once = words[9]};
+}
+
+bool epca_plans_agree(const epca_plan *a, const epca_plan *b) {
+    return memcmp(spell(a).words, spell(b).words, sizeof(spelled_plan)) == 0;
+}
+
+/* ---- Chunks ---- */
+
 size_t epca_plan_chunk_size(const epca_plan *self, uint64_t first) {
     uint64_t rounds = first / (CHUNK_GROWTH * self->search.lanes);
     return self->search.lanes * EPCA_MAX(EPCA_MIN(rounds, self->most_rounds), self->least_rounds);
 }
 
 epca_status epca_plan_fill(const epca_plan *self, epca_runner *runner, epca_chunk *chunk) {
-    if (!self->reads_once) return epca_backward_fill(runner, &self->search, chunk);
+    const epca_problem *problem = runner->problem;
+    epca_search search = self->search;
+    search.max_depth = problem->system.shape == EPCA_ON_LATTICE
+                           ? EPCA_MIN(search.cone_depth, problem->max_depth)
+                           : problem->max_depth;
+    search.may_stall = search.cone_depth > 0 && !problem->has_own_limit;
+    if (!self->reads_once) return epca_backward_fill(runner, &search, chunk);
     return epca_read_once_fill(runner, self->search.lanes, self->search.first_depth,
                                epca_plan_chunk_size(self, chunk->first), chunk);
 }

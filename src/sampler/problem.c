@@ -1,5 +1,6 @@
 #include "sampler/problem.h"
 
+#include "base/bytes.h"
 #include "domain/bound.h"
 #include "engine/team.h"
 
@@ -33,7 +34,7 @@ static epca_status check_method(const epca_problem *self, epca_error *error) {
                        system->state_count, epca_bounds_volume(&system->cells));
 }
 
-static epca_status check_job(const epca_job *job, epca_error *error) {
+epca_status epca_check_job(const epca_job *job, epca_error *error) {
     if (job->samples == 0 || job->samples > MOST_SAMPLES)
         return EPCA_REFUSE(error, "the number of samples must be from 1 to 2^53");
     if (job->threads > EPCA_MAX_THREADS)
@@ -43,13 +44,25 @@ static epca_status check_job(const epca_job *job, epca_error *error) {
     return EPCA_OK;
 }
 
+static uint64_t salt_of(const epca_system *system) {
+    uint64_t salt = epca_hash(system->shape, &system->cells, sizeof system->cells);
+    for (size_t i = 0; i < system->kinds.count; i++) {
+        const epca_kind *kind = &system->kinds.items[i];
+        salt = EPCA_HASH_ARRAY(salt, kind->coupling.weights);
+        salt = EPCA_HASH_ARRAY(salt, kind->coupling.pieces);
+        salt = EPCA_HASH_ARRAY(salt, kind->coupling.children);
+        salt = EPCA_HASH_ARRAY(salt, kind->sites);
+    }
+    return salt;
+}
+
 epca_status epca_problem_init(epca_problem *self, const epca_model *model, const epca_job *job,
                               epca_error *error) {
     unsigned cores = epca_usable_cores();
     *self = (epca_problem){
         .kernel = epca_kernel_choose(getenv("EPCA_ISA")),
         .method = job->method,
-        .bound = job->method ? (epca_bound)(job->method - EPCA_METHOD_ENVELOPE) : EPCA_OF_CELLS,
+        .bound = epca_bound_of(job->method),
         .has_own_window = job->window.dimension != 0,
         .samples = job->samples,
         .seed = job->seed,
@@ -60,10 +73,11 @@ epca_status epca_problem_init(epca_problem *self, const epca_model *model, const
     };
     epca_watch_init(&self->watch, job);
     if (!self->kernel) return EPCA_REFUSE(error, "EPCA_ISA must be portable, avx2 or avx512");
-    EPCA_TRY(check_job(job, error));
+    EPCA_TRY(epca_check_job(job, error));
     EPCA_TRY(epca_system_init(&self->system, model, &job->domain, EPCA_GATHERED, error));
     EPCA_TRY(epca_window_bounds(&self->system, &job->window, &self->bounds, error));
     EPCA_TRY(check_method(self, error));
+    self->salt = salt_of(&self->system);
     if (self->system.state_count == 2) return EPCA_OK;
     return epca_system_init(&self->rival, model, &job->domain, EPCA_ORDERED, error);
 }

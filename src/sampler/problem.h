@@ -16,15 +16,23 @@ typedef struct {
     epca_cone cone;
     const epca_kernel *kernel;
     uint64_t samples, seed, max_depth;
+    uint64_t salt; /* from the laws and the cells, so that the points of a sweep are independent */
     unsigned threads;
     bool has_own_limit; /* the user's limit replaces the default one on work */
     double memory;      /* of the machine, in bytes */
-    epca_watch watch;
+    epca_watch watch;   /* for work that comes before the samples */
 } epca_problem;
 
 static inline epca_method epca_method_of(epca_bound bound) {
     return (epca_method)(EPCA_METHOD_ENVELOPE + bound);
 }
+
+/* The envelope for EPCA_METHOD_AUTO, which tries that first. */
+static inline epca_bound epca_bound_of(epca_method method) {
+    return method == EPCA_METHOD_AUTO ? EPCA_OF_CELLS : (epca_bound)(method - EPCA_METHOD_ENVELOPE);
+}
+
+epca_status epca_check_job(const epca_job *job, epca_error *error);
 
 /* Free the problem whatever the status. */
 epca_status epca_problem_init(epca_problem *self, const epca_model *model, const epca_job *job,

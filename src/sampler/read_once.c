@@ -57,9 +57,9 @@ static size_t count_finished(const reader *self) {
 }
 
 static epca_status run_block(reader *self) {
-    epca_problem *problem = self->runner->problem;
+    const epca_problem *problem = self->runner->problem;
     epca_chunk *chunk = self->chunk;
-    size_t lanes = self->board.spec.lanes, finished = count_finished(self);
+    size_t lanes = self->board.spec.lanes;
     epca_board_forget(&self->board);
     EPCA_TRY(epca_runner_advance(self->runner, &self->board, self->block_length));
     epca_census census;
@@ -69,7 +69,7 @@ static epca_status run_block(reader *self) {
     for (size_t word = 0; 64 * word < lanes; word++)
         record_lanes(self, word, ~census.unsettled[word] & epca_low_bits(lanes));
     self->block++;
-    atomic_fetch_add(&problem->watch.finished, count_finished(self) - finished);
+    self->runner->watch->progress.finished = count_finished(self);
     chunk->total_depth += (double)self->wanted_open_count * (double)self->block_length;
     chunk->greatest_depth = (self->longest + 1ULL) * self->block_length;
     chunk->only_met_max_depth = chunk->greatest_depth > problem->max_depth;

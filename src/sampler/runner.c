@@ -4,15 +4,16 @@
 
 #define WORK_BETWEEN_CHECKS 0x1p20
 
-epca_status epca_runner_init(epca_runner *self, epca_problem *problem, bool is_caller) {
-    *self = (epca_runner){.problem = problem, .is_caller = is_caller};
-    return epca_engine_init(&self->engine, &problem->system, problem->kernel,
-                            is_caller ? problem->threads : 1, &self->error);
+epca_status epca_runner_init(epca_runner *self, const epca_problem *problem, epca_watch *watch,
+                             unsigned threads) {
+    *self = (epca_runner){.problem = problem, .watch = watch};
+    return epca_engine_init(&self->engine, &problem->system, problem->kernel, threads,
+                            &self->error);
 }
 
 void epca_runner_seed(epca_runner *self, epca_purpose purpose, uint64_t first_sample,
                       uint64_t epoch) {
-    epca_engine_seed(&self->engine, (epca_stream){.seed = self->problem->seed,
+    epca_engine_seed(&self->engine, (epca_stream){.seed = self->problem->seed ^ self->problem->salt,
                                                   .purpose = purpose,
                                                   .first_sample = first_sample,
                                                   .epoch = epoch});
@@ -20,8 +21,8 @@ void epca_runner_seed(epca_runner *self, epca_purpose purpose, uint64_t first_sa
 
 epca_status epca_runner_check_watch(epca_runner *self) {
     self->checked_work = self->engine.work;
-    if (self->is_caller) epca_watch_tick(&self->problem->watch);
-    return epca_watch_check(&self->problem->watch, &self->error);
+    epca_watch_tick(self->watch);
+    return epca_watch_check(self->watch, &self->error);
 }
 
 epca_status epca_runner_advance(epca_runner *self, epca_board *board, uint64_t steps) {

@@ -6,16 +6,17 @@
 #include "sampler/problem.h"
 
 typedef struct {
-    epca_problem *problem;
+    const epca_problem *problem;
     epca_engine engine;
-    bool is_caller; /* whether this is the thread that called the library */
+    epca_watch *watch;
     double checked_work;
     double most_work; /* if positive, more than this ends in EPCA_NO_ANSWER, with no message */
     epca_error error;
 } epca_runner;
 
-/* The caller's engine may share its steps among all the threads. Free the runner in any case. */
-epca_status epca_runner_init(epca_runner *self, epca_problem *problem, bool is_caller);
+/* The threads share the steps of large boards. Free the runner in any case. */
+epca_status epca_runner_init(epca_runner *self, const epca_problem *problem, epca_watch *watch,
+                             unsigned threads);
 
 static inline void epca_runner_free(epca_runner *self) {
     epca_engine_free(&self->engine);

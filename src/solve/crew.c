@@ -1,5 +1,7 @@
 #include "solve/crew.h"
 
+#include <stdatomic.h>
+
 #include "base/integer.h"
 
 /* In operations: what repays waking the threads, and what each takes at a time. */
@@ -41,10 +43,10 @@ epca_status epca_crew_check(epca_crew *self, epca_error *error) {
 void epca_crew_begin(epca_crew *self, const char *task, uint64_t steps) {
     self->watch->progress.task = task;
     self->watch->progress.wanted = steps;
-    atomic_store(&self->watch->finished, 0);
+    self->watch->progress.finished = 0;
 }
 
 epca_status epca_crew_end_step(epca_crew *self, epca_error *error) {
-    atomic_fetch_add(&self->watch->finished, 1);
+    self->watch->progress.finished++;
     return epca_crew_check(self, error);
 }

@@ -79,8 +79,9 @@ static void the_callback_stops_an_endless_job(void **model) {
         job.progress = stop_on_this_thread, job.context = &caller;
         epca_interval interval;
         epca_report report;
-        assert_int_equal(epca_estimate(*model, &job, (const char *[]){"x[0]"}, 1, 0.95, &interval,
-                                       &report, NULL),
+        assert_int_equal(epca_estimate(*model, &job,
+                                       &(epca_question){(const char *[]){"x[0]"}, .count = 1},
+                                       &interval, &report, NULL),
                          EPCA_INTERRUPTED);
     }
 }
