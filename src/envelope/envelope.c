@@ -122,9 +122,9 @@ static int by_size_then_members(const void *left, const void *right) {
 static epca_status find_alphabet(epca_envelope *self, epca_error *error) {
     epca_alphabet *alphabet = &self->alphabet;
     size_t state_count = epca_model_state_count(self->model);
+    EPCA_TRY(add_set(alphabet, epca_all_states(state_count), error));
     for (size_t state = 0; state < state_count; state++)
         EPCA_TRY(add_set(alphabet, (epca_state_set)1 << state, error));
-    EPCA_TRY(add_set(alphabet, epca_all_states(state_count), error));
     for (size_t known = 0; known < alphabet->count;) {
         known = alphabet->count;
         for (size_t cell = 0; cell < self->cells.count; cell++)

@@ -118,7 +118,7 @@ static epca_status refuse_inexact(const epca_observable *self, epca_error *error
                           "their common denominator passes 2^62");
 }
 
-/* Gives the value as a double or, if `exact` is not NULL, there. */
+/* `exact` may be NULL. */
 static epca_status join(const epca_observable *self, const int64_t *totals, double *value,
                         mpq_ptr exact, epca_error *error) {
     epca_scope scope;
@@ -131,7 +131,7 @@ static epca_status join(const epca_observable *self, const int64_t *totals, doub
         diagrams->status =
             epca_check_observed(epca_node_number(diagrams, leaf), &diagrams->subject, error);
     const epca_number *number = diagrams->status ? NULL : epca_node_number(diagrams, leaf);
-    if (number && !exact) *value = epca_rational_to_double(number->low);
+    if (number) *value = epca_rational_to_double(number->low);
     if (number && exact) mpq_set(exact, number->low);
     if (number && exact && !epca_number_is_exact(number))
         diagrams->status = refuse_inexact(self, error);
@@ -224,7 +224,8 @@ epca_status epca_observable_measure_exactly(const epca_observable *self, const u
     if (!totals) return EPCA_NO_MEMORY(error);
     for (size_t part = 0; part < self->parts.count; part++)
         epca_total_measure(&self->parts.items[part].total, sample, 1, &totals[part]);
-    epca_status status = join(self, totals, NULL, value, error);
+    double rounded;
+    epca_status status = join(self, totals, &rounded, value, error);
     free(totals);
     return status;
 }

@@ -15,7 +15,8 @@ static size_t cycle_length(size_t length) {
 }
 
 double epca_gmres_bytes(size_t length) {
-    return (double)((cycle_length(length) + 1) * (length + length / BLOCK) * sizeof(double));
+    size_t entries = (cycle_length(length) + 1) * (length + epca_divide_up(length, BLOCK));
+    return (double)entries * sizeof(double);
 }
 
 typedef struct {
@@ -95,8 +96,7 @@ static void normalize(solver *self, size_t index, double norm) {
     for (size_t i = 0; i < self->length; i++) subject[i] *= factor;
 }
 
-/* ---- Cycles. The basis is built on P - J, which spans the same space with less cancelling. ----
- */
+/* ---- Cycles. The basis is built on P - J, which spans the same space but cancels less ---- */
 
 static epca_status apply(solver *self, const double *source, double *target, epca_error *error) {
     EPCA_TRY(epca_product_apply(self->product, source, target, error));

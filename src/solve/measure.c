@@ -9,8 +9,7 @@
 /* Up to here elimination takes a small part of a second, and its relative errors are better. */
 enum { FEW_ROWS = 512, FEW_MOVES = 1 << 24 };
 
-/* The search for classes needs less than the Krylov method, and about this for each configuration.
- */
+/* What the search for classes needs for each configuration; the Krylov method needs more. */
 enum { SEARCH_BYTES = 40 };
 
 double epca_measure_bytes(const epca_schedule *schedule, epca_solver solver, unsigned threads) {

@@ -92,7 +92,7 @@ static epca_status describe_classes(const solving *self, epca_error *error) {
     return EPCA_NO_ANSWER;
 }
 
-static epca_status spell_fractions(epca_solution *self, epca_error *error) {
+static epca_status spell_fractions(epca_solution *self, epca_crew *crew, epca_error *error) {
     self->fractions = EPCA_ARENA_NEW(&self->arena, const char *, self->law.word_count);
     if (!self->fractions) return EPCA_NO_MEMORY(error);
     for (size_t word = 0; word < self->law.word_count; word++) {
@@ -100,6 +100,7 @@ static epca_status spell_fractions(epca_solution *self, epca_error *error) {
                                     ? epca_rational_to_text(self->law.fractions[word], &self->arena)
                                     : "0";
         if (!self->fractions[word]) return EPCA_NO_MEMORY(error);
+        EPCA_TRY(epca_crew_check(crew, error));
     }
     return EPCA_OK;
 }
@@ -117,7 +118,7 @@ static epca_status read_measure(solving *self, const epca_balance *balance, epca
         EPCA_TRY(epca_crew_end_step(&self->crew, error));
     }
     EPCA_TRY(epca_marginal_init(&solution->law, balance, &self->measure, &self->window, error));
-    return solution->law.fractions ? spell_fractions(solution, error) : EPCA_OK;
+    return solution->law.fractions ? spell_fractions(solution, &self->crew, error) : EPCA_OK;
 }
 
 static epca_status solve(solving *self, epca_error *error) {
