@@ -145,10 +145,13 @@ def test_random_models(epca, family, seeds):
 
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_a_planted_fault_is_seen(epca, solver):
-    law = solve(box(majority("0.45"), range(4)))
-    for noise in (0, Fraction(1, 10**11)):
-        model = epca.save(table_file(perturbed(majority("0.45"), noise)))
-        assert agrees(epca.solve(f"{model} --box=0..3 --solver={solver}"), law) == (noise == 0)
+    verdicts = []
+    for noise in (0, Fraction(1, 10**10)):
+        for seed in range(3):
+            job = FAMILIES["boxes"](Random(seed), written_as=partial(perturbed, noise=noise))
+            answer = epca.solve(f"{epca.save(job.model)} {job.options} --solver={solver}")
+            verdicts.append(agrees(answer, job.law()))
+    assert verdicts == 3 * [True] + 3 * [False]
 
 
 # ---- Hard chains ----

@@ -58,7 +58,8 @@ static epca_status sum_configurations(epca_marginal *self, const epca_balance *b
             if (++states[cell] < chain->state_count) break;
             word -= chain->state_count * values->cells[cell];
         }
-        if (self->fractions || at % CONFIGURATIONS_PER_CHECK == 0) EPCA_TRY(epca_crew_check(balance->crew, error));
+        if (self->fractions || at % CONFIGURATIONS_PER_CHECK == 0)
+            EPCA_TRY(epca_crew_check(balance->crew, error));
     }
     for (size_t word = 0; word < self->word_count; word++)
         self->probabilities[word] = sums[word].value;

@@ -86,6 +86,20 @@ static void the_callback_stops_an_endless_job(void **model) {
     }
 }
 
+static bool stop_a_named_task(const epca_progress *progress, void *unused) {
+    (void)unused;
+    assert_non_null(progress->task);
+    return false;
+}
+
+static void the_callback_stops_a_solver(void **model) {
+    epca_job job = {.domain = {EPCA_TORUS, {1, {0}, {20}}, NULL}, .progress = stop_a_named_task};
+    epca_solution *solution;
+    assert_int_equal(epca_solve(*model, &job, EPCA_SOLVER_AUTO, NULL, 0, &solution, NULL),
+                     EPCA_INTERRUPTED);
+    assert_null(solution);
+}
+
 static void a_failure_lasts(void **model) {
     epca_job job = BOX_JOB;
     job.max_depth = 2;
@@ -105,6 +119,7 @@ int main(void) {
         cmocka_unit_test(threads_share_a_model_and_pieces_do_not_matter),
         cmocka_unit_test(a_sampler_can_be_left_unfinished_but_not_overdrawn),
         cmocka_unit_test(the_callback_stops_an_endless_job),
+        cmocka_unit_test(the_callback_stops_a_solver),
         cmocka_unit_test(a_failure_lasts),
     };
     return cmocka_run_group_tests(tests, load_majority, free_model);
