@@ -17,12 +17,15 @@ add_executable(
   progress.c
   record.c
   request.c
+  commands/check.c
   commands/envelope.c
   commands/estimate.c
   commands/models.c
   commands/sample.c
   commands/solve.c
   formats/csv_field.c
+  formats/diagnosis_json.c
+  formats/diagnosis_text.c
   formats/estimates_csv.c
   formats/estimates_text.c
   formats/facts.c

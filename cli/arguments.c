@@ -72,7 +72,7 @@ static epca_status take_option(arguments *self, option_id id, epca_error *error)
     return EPCA_OK;
 }
 
-epca_status arguments_parse(int argc, char **argv, unsigned groups, arguments *self,
+epca_status arguments_parse(int argc, char **argv, option_set options, arguments *self,
                             epca_error *error) {
     *self = (arguments){0};
     for (option_id id = 0; id < OPTION_COUNT; id++)
@@ -85,7 +85,7 @@ epca_status arguments_parse(int argc, char **argv, unsigned groups, arguments *s
             TRY(take_operand(self, optarg, error));
         else if (id == OPTION_COUNT)
             return explain_getopt_failure(argv, error);
-        else if (option_table[id].group & groups)
+        else if (options & OPTION_BIT(id))
             TRY(take_option(self, id, error));
         else
             return fail(error, EPCA_BAD_INPUT, "%s is not an option of 'epca %s'",

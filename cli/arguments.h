@@ -16,8 +16,8 @@ typedef struct {
     text_list given[OPTION_COUNT]; /* a flag's value is "" */
 } arguments;
 
-/* argv[0] is the command's name, and `groups` its options. Free `self` even if this fails. */
-epca_status arguments_parse(int argc, char **argv, unsigned groups, arguments *self,
+/* argv[0] is the command's name. Free `self` even if this fails. */
+epca_status arguments_parse(int argc, char **argv, option_set options, arguments *self,
                             epca_error *error);
 
 void arguments_free(arguments *self);

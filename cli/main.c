@@ -11,14 +11,20 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {&sample_command,   &estimate_command, &solve_command,
-                                          &envelope_command, &models_command,   NULL};
+static const command *const commands[] = {&sample_command,
+                                          &estimate_command,
+                                          &solve_command,
+                                          &check_command,
+                                          &envelope_command,
+                                          &models_command,
+                                          NULL};
 
 static epca_status run_command(const command *chosen, int argc, char **argv, epca_error *error) {
     arguments args;
-    epca_status status = arguments_parse(argc, argv, chosen->option_groups, &args, error);
+    option_set options = options_in(chosen->option_groups) & ~chosen->options_left_out;
+    epca_status status = arguments_parse(argc, argv, options, &args, error);
     if (status == EPCA_OK && arguments_text(&args, OPTION_HELP))
-        help_print_command(chosen);
+        help_print_command(chosen, options);
     else if (status == EPCA_OK)
         status = chosen->run(&args, error);
     arguments_free(&args);

@@ -41,6 +41,8 @@ const option_spec option_table[OPTION_COUNT] = {
                         .reads_parameters = true},
     [OPTION_LEVEL] = {GROUP_STATISTICS, "level", "L",
                       .help = "Confidence of the intervals (default: 0.95)"},
+    [OPTION_EFFORT] = {GROUP_CHECKING, "effort", "E",
+                       .help = "Multiply the limits on work by E (default: 1)"},
     [OPTION_THREADS] = {GROUP_MACHINE, "threads", "N",
                         .help = "Never changes the results (default: all cores)"},
     [OPTION_OUTPUT] = {GROUP_FILE, "output", "FILE", "Write a file; its extension is the format",
@@ -48,6 +50,13 @@ const option_spec option_table[OPTION_COUNT] = {
     [OPTION_JSON] = {GROUP_JSON, "json", .help = "Print JSON instead of readable text"},
     [OPTION_HELP] = {GROUP_HELP, "help", .help = "Show this help", .letter = 'h'},
 };
+
+option_set options_in(unsigned groups) {
+    option_set options = 0;
+    for (option_id id = 0; id < OPTION_COUNT; id++)
+        if (option_table[id].group & groups) options |= OPTION_BIT(id);
+    return options;
+}
 
 const char *option_group_title(option_group group) {
     switch (group) {
@@ -58,6 +67,7 @@ const char *option_group_title(option_group group) {
     case GROUP_OBSERVABLES: return "Observables";
     case GROUP_MACHINE: return "Machine";
     case GROUP_STATISTICS: return "Statistics";
+    case GROUP_CHECKING: return "Checking";
     case GROUP_ENVELOPE: return "Envelope";
     case GROUP_FILE:
     case GROUP_JSON:

@@ -3,6 +3,7 @@
 #define CLI_OPTIONS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* In the order of the help. */
 typedef enum {
@@ -24,6 +25,7 @@ typedef enum {
     OPTION_TABLE,
     OPTION_OBSERVE,
     OPTION_LEVEL,
+    OPTION_EFFORT,
     OPTION_THREADS,
     OPTION_OUTPUT,
     OPTION_JSON,
@@ -39,6 +41,7 @@ typedef enum {
     GROUP_STATISTICS = 1 << 3,
     GROUP_FILE = 1 << 4,
     GROUP_HELP = 1 << 5,
+    GROUP_CHECKING = 1 << 6,
     GROUP_OBSERVABLES = 1 << 8,
     GROUP_MACHINE = 1 << 9,
     GROUP_SOLVING = 1 << 10,
@@ -58,6 +61,11 @@ typedef struct {
 } option_spec;
 
 extern const option_spec option_table[OPTION_COUNT];
+
+typedef uint64_t option_set;
+#define OPTION_BIT(id) ((option_set)1 << (id))
+
+option_set options_in(unsigned groups);
 
 const char *option_group_title(option_group group);
 

@@ -233,6 +233,64 @@ typedef struct {
     bool absorbing; /* every sample is one configuration that the PCA can never leave */
 } epca_report;
 
+/* ---- Ergodicity ---- */
+
+enum { EPCA_MAX_EFFORT = 1000000 };
+
+typedef enum { EPCA_UNKNOWN, EPCA_ERGODIC, EPCA_NOT_ERGODIC } epca_ergodicity;
+
+/* A check gives a false statistical verdict or bound with probability at most 1e-9. */
+typedef enum { EPCA_NO_BASIS, EPCA_PROOF, EPCA_STATISTICAL } epca_basis;
+
+/* "unknown", "ergodic" or "not ergodic"; and NULL, "proof" or "statistical". */
+const char *epca_ergodicity_name(epca_ergodicity answer);
+const char *epca_basis_name(epca_basis basis);
+
+typedef struct {
+    epca_ergodicity answer;
+    epca_basis basis;
+    const char *criterion; /* its name in the manual; NULL if the answer is unknown */
+    char reason[1024];
+} epca_verdict;
+
+/* Proposition 4.11 with a rate. After t steps from any start, the law of a set of cells K is within
+ * |K| factor^floor(t / steps) of the invariant one. Events on K and L, at distance D in the maximum
+ * norm, have a covariance of size at most (|K| + |L|) factor^floor((D - 1) / distance). */
+typedef struct {
+    epca_basis basis; /* none if there is no bound */
+    double factor;
+    uint64_t steps, distance;
+} epca_decay;
+
+/* An invariant measure of a two-state rule on Z^d. There may be others. */
+typedef struct {
+    enum { EPCA_NO_MEASURE, EPCA_PRODUCT_MEASURE, EPCA_MARKOV_MEASURE } kind;
+    double density; /* of the second state */
+    /* A Markov measure has independent chains of cells, each `step` past the last. In them the
+     * second state follows each state with these probabilities. */
+    int64_t step[EPCA_MAX_DIMENSION];
+    double after[2];
+} epca_invariant_measure;
+
+/* Of a finite chain; all zero unless it was small enough to search. The period is the longest. */
+typedef struct {
+    uint64_t configurations, recurrent, closed, period;
+} epca_class_structure;
+
+typedef struct {
+    epca_verdict pca, envelope;
+    epca_decay decay;
+    epca_invariant_measure measure;
+    epca_class_structure classes;
+    bool used_seed; /* whether any criterion drew random numbers */
+} epca_diagnosis;
+
+/* What can be said of the ergodicity of the PCA and of its envelope, and why. Of the job it reads
+ * only the domain, seed, threads and progress. `effort` scales the work that each criterion may do;
+ * 1 is worth some seconds. Running out of it gives EPCA_OK and an unknown answer. */
+epca_status epca_check(const epca_model *model, const epca_job *job, double effort,
+                       epca_diagnosis *diagnosis, epca_error *error);
+
 /* ---- Exact samples ---- */
 
 typedef struct epca_sampler epca_sampler;

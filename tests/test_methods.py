@@ -71,7 +71,7 @@ def test_sets_on_the_plane(epca):
 @pytest.mark.parametrize("method", [*BLOCKS, "sets"])
 @pytest.mark.parametrize("domain", ["--ring=40000", "--box=0..40000", "--window=0..9000"])
 def test_one_random_field_gives_one_sample(epca, method, domain):
-    """This rule's envelope is exact, so every method makes the same plan and draws the same field."""
+    """This rule's envelope is exact, so all methods make one plan and draw one field."""
     job = f"hard-core -p p=0.4 {domain}"
     first, second = (epca.sample(f"{job} --method={name}", n=1) for name in ("envelope", method))
     assert np.array_equal(first, second)

@@ -11,10 +11,11 @@ typedef struct {
     const char *details;
     const char *examples;
     unsigned option_groups;
+    option_set options_left_out; /* of those groups */
     epca_status (*run)(const arguments *args, epca_error *error);
 } command;
 
-extern const command sample_command, estimate_command, solve_command, envelope_command,
-    models_command;
+extern const command sample_command, estimate_command, solve_command, check_command,
+    envelope_command, models_command;
 
 #endif

@@ -3,20 +3,16 @@
 /* Keeps coordinates within 64 bits. Only a cone that never widens can get this deep. */
 #define DEEPEST_CONE ((uint64_t)1 << 40)
 
-static int64_t along(epca_point normal, epca_point point) {
-    return normal.at[0] * point.at[0] + normal.at[1] * point.at[1] + normal.at[2] * point.at[2];
-}
-
 static epca_face face_towards(epca_point normal, const epca_system *system,
                               const epca_window *window) {
     epca_face face = {normal, INT64_MIN, INT64_MIN};
     for (size_t i = 0; i < window->runs.count; i++) {
         epca_run run = window->runs.items[i];
         if (normal.at[EPCA_LAST_AXIS] > 0) run.start.at[EPCA_LAST_AXIS] += (int64_t)run.length - 1;
-        face.base = EPCA_MAX(face.base, along(normal, run.start));
+        face.base = EPCA_MAX(face.base, epca_point_dot(normal, run.start));
     }
     for (size_t i = 0; i < system->dependence.count; i++)
-        face.growth = EPCA_MAX(face.growth, along(normal, system->dependence.items[i]));
+        face.growth = EPCA_MAX(face.growth, epca_point_dot(normal, system->dependence.items[i]));
     return face;
 }
 
@@ -24,7 +20,7 @@ void epca_cone_init(epca_cone *self, const epca_system *system, const epca_windo
     *self = (epca_cone){.apex = window->hull, .reach = system->reach};
     for (int i = 0; i < 27 && system->dimension > 1; i++) {
         epca_point normal = {{i / 9 - 1, i / 3 % 3 - 1, i % 3 - 1}};
-        if (along(normal, normal) > 1 && (system->dimension > 2 || normal.at[0] == 0))
+        if (epca_point_dot(normal, normal) > 1 && (system->dimension > 2 || normal.at[0] == 0))
             self->diagonals[self->diagonal_count++] = face_towards(normal, system, window);
     }
 }
@@ -34,7 +30,8 @@ epca_run epca_cone_trim(const epca_cone *self, uint64_t depth, epca_run row) {
     row.start.at[EPCA_LAST_AXIS] = 0;
     for (size_t i = 0; i < self->diagonal_count; i++) {
         const epca_face *face = &self->diagonals[i];
-        int64_t room = face->base + (int64_t)depth * face->growth - along(face->normal, row.start);
+        int64_t room =
+            face->base + (int64_t)depth * face->growth - epca_point_dot(face->normal, row.start);
         int64_t slope = face->normal.at[EPCA_LAST_AXIS];
         if (slope > 0) high = EPCA_MIN(high, room);
         if (slope < 0) low = EPCA_MAX(low, -room);

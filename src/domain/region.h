@@ -9,6 +9,14 @@ enum { EPCA_LAST_AXIS = EPCA_MAX_DIMENSION - 1 };
 #define EPCA_MAX_COORDINATE ((int64_t)1 << 40)
 #define EPCA_MAX_CELLS 0x1p34
 
+static inline epca_point epca_point_add(epca_point a, epca_point b) {
+    return (epca_point){{a.at[0] + b.at[0], a.at[1] + b.at[1], a.at[2] + b.at[2]}};
+}
+
+static inline int64_t epca_point_dot(epca_point a, epca_point b) {
+    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
+}
+
 /* Both ends are included. */
 typedef struct {
     epca_point low, high;
@@ -45,6 +53,14 @@ static inline size_t epca_bounds_index(const epca_bounds *self, epca_point point
     for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++)
         index = index * epca_bounds_side(self, axis) + point.at[axis] - self->low.at[axis];
     return (size_t)index;
+}
+
+/* The cell at that position. */
+static inline epca_point epca_bounds_point(const epca_bounds *self, size_t index) {
+    size_t length = (size_t)epca_bounds_side(self, EPCA_LAST_AXIS);
+    epca_point point = epca_bounds_row_start(self, index / length);
+    point.at[EPCA_LAST_AXIS] += (int64_t)(index % length);
+    return point;
 }
 
 /* The cell of the torus `self` that a point stands for. */

@@ -9,7 +9,12 @@
 enum { EPCA_GENERATOR_WIDTH = 16 };
 
 /* Different purposes never share randomness, so a pilot run cannot bias a sample. */
-typedef enum { EPCA_FOR_SAMPLES, EPCA_FOR_CONE_PILOT, EPCA_FOR_DOMAIN_PILOT } epca_purpose;
+typedef enum {
+    EPCA_FOR_SAMPLES,
+    EPCA_FOR_CONE_PILOT,
+    EPCA_FOR_DOMAIN_PILOT,
+    EPCA_FOR_CHECKS
+} epca_purpose;
 
 typedef struct {
     uint64_t seed;

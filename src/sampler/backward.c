@@ -171,7 +171,7 @@ epca_status epca_backward_depths(epca_runner *runner, const epca_search *search,
     memset(depths, 0, count * sizeof *depths);
     for (size_t done = 0; done < count && status == EPCA_OK; done += search->lanes) {
         batch self;
-        init_batch(&self, runner, search, done, search->lanes, depths + done);
+        init_batch(&self, runner, search, search->first_trial + done, search->lanes, depths + done);
         status = couple_from_the_past(&self);
         *met_max_depth = self.met_max_depth;
         free_batch(&self);

@@ -14,8 +14,9 @@ typedef struct {
     epca_purpose purpose;
     size_t lanes;
     uint64_t first_depth, max_depth;
-    uint64_t cone_depth; /* beyond it, epochs run on the whole domain */
-    bool may_stall;      /* whether the default limit on work applies */
+    uint64_t cone_depth;  /* beyond it, epochs run on the whole domain */
+    bool may_stall;       /* whether the default limit on work applies */
+    uint64_t first_trial; /* names the streams of epca_backward_depths */
 } epca_search;
 
 /* Runs whole batches for their depths alone: 0 for unresolved, and given on failure too. */

@@ -59,11 +59,8 @@ static void enter_all(contest *self) {
 
 static void call_up(epca_problem *problem, epca_bound bound, epca_layout layout) {
     problem->bound = bound;
-    if (problem->system.layout != layout && problem->rival.kinds.count > 0) {
-        epca_system system = problem->system;
-        problem->system = problem->rival;
-        problem->rival = system;
-    }
+    if (problem->system.layout != layout && problem->rival.kinds.count > 0)
+        epca_problem_swap_layouts(problem);
     epca_cone_init(&problem->cone, &problem->system, &problem->window);
 }
 

@@ -39,6 +39,12 @@ epca_status epca_problem_init(epca_problem *self, const epca_model *model, const
                               epca_error *error);
 void epca_problem_free(epca_problem *self);
 
+static inline void epca_problem_swap_layouts(epca_problem *self) {
+    epca_system system = self->system;
+    self->system = self->rival;
+    self->rival = system;
+}
+
 /* Adds `bounds` to the window. */
 epca_status epca_problem_want_bounds(epca_problem *self, epca_error *error);
 
