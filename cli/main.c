@@ -1,4 +1,5 @@
 /* Finds the command, runs it, and turns its status into a message and an exit code. */
+#include "cluster.h"
 #include "commands/command.h"
 #include "formats/json.h"
 #include "help.h"
@@ -25,7 +26,8 @@ static epca_status run_command(const command *chosen, int argc, char **argv, epc
     epca_status status = arguments_parse(argc, argv, options, &args, error);
     if (status == EPCA_OK && arguments_text(&args, OPTION_HELP))
         help_print_command(chosen, options);
-    else if (status == EPCA_OK)
+    else if (status == EPCA_OK &&
+             (!cluster_is_follower() || chosen->option_groups & GROUP_LONG_RUNS))
         status = chosen->run(&args, error);
     arguments_free(&args);
     return status;
@@ -61,8 +63,10 @@ int main(int argc, char **argv) {
     json_set_up();
 
     epca_error error = {""};
-    epca_status status = dispatch(argc - 1, argv + 1, &error);
+    epca_status status = cluster_join(&error);
+    if (status == EPCA_OK) status = dispatch(argc - 1, argv + 1, &error);
     if (status == EPCA_OK) status = flush_standard_output(&error);
+    status = cluster_leave(status);
     interrupt_deliver();
     if (status != EPCA_OK) note("%s", error.message);
     return (int)status;

@@ -9,6 +9,8 @@ const option_spec option_table[OPTION_COUNT] = {
     [OPTION_UPDATE_PROBABILITY] = {GROUP_MODEL, "update-probability", "A",
                                    "Apply the rule with probability A, else stay",
                                    .reads_parameters = true},
+    [OPTION_WHERE] = {GROUP_SWEEP, "where", "FORMULA", "Keep only the points where this holds",
+                      .reads_parameters = true},
     [OPTION_RING] = {GROUP_DOMAIN, "ring", "N", "The cells 0 to N-1, periodic",
                      .reads_parameters = true},
     [OPTION_TORUS] = {GROUP_DOMAIN, "torus", "AxB[xC]", "Periodic on each axis; also A,B[,C]",
@@ -45,9 +47,16 @@ const option_spec option_table[OPTION_COUNT] = {
                        .help = "Multiply the limits on work by E (default: 1)"},
     [OPTION_THREADS] = {GROUP_MACHINE, "threads", "N",
                         .help = "Never changes the results (default: all cores)"},
+    [OPTION_CHECKPOINT] = {GROUP_LONG_RUNS, "checkpoint", "FILE",
+                           .help = "Save here, and resume from here"},
     [OPTION_OUTPUT] = {GROUP_FILE, "output", "FILE", "Write a file; its extension is the format",
                        .letter = 'o'},
     [OPTION_JSON] = {GROUP_JSON, "json", .help = "Print JSON instead of readable text"},
+    [OPTION_PLOT] = {GROUP_PLOT, "plot", "FILE", .help = "Draw the means: .svg, .png, .pdf or .gp"},
+    [OPTION_PLOT_X] = {GROUP_PLOT, "plot-x", "NAME",
+                       .help = "Against this parameter (default: the longest)"},
+    [OPTION_LOG] = {GROUP_PLOT, "log", "AXES",
+                    .help = "Logarithmic: x, y, xy or none (default: chosen)"},
     [OPTION_HELP] = {GROUP_HELP, "help", .help = "Show this help", .letter = 'h'},
 };
 
@@ -65,6 +74,9 @@ const char *option_group_title(option_group group) {
     case GROUP_SAMPLING: return "Sampling";
     case GROUP_SOLVING: return "Solving";
     case GROUP_OBSERVABLES: return "Observables";
+    case GROUP_SWEEP: return "Sweeps (-p NAME=A,B,C or FROM:TO:STEP or FROM:TO:*FACTOR)";
+    case GROUP_LONG_RUNS: return "Long runs (mpirun shares them out)";
+    case GROUP_PLOT: return "Figures";
     case GROUP_MACHINE: return "Machine";
     case GROUP_STATISTICS: return "Statistics";
     case GROUP_CHECKING: return "Checking";

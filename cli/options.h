@@ -9,6 +9,7 @@
 typedef enum {
     OPTION_PARAMETER,
     OPTION_UPDATE_PROBABILITY,
+    OPTION_WHERE,
     OPTION_RING,
     OPTION_TORUS,
     OPTION_BOX,
@@ -27,8 +28,12 @@ typedef enum {
     OPTION_LEVEL,
     OPTION_EFFORT,
     OPTION_THREADS,
+    OPTION_CHECKPOINT,
     OPTION_OUTPUT,
     OPTION_JSON,
+    OPTION_PLOT,
+    OPTION_PLOT_X,
+    OPTION_LOG,
     OPTION_HELP,
     OPTION_COUNT
 } option_id;
@@ -42,11 +47,14 @@ typedef enum {
     GROUP_FILE = 1 << 4,
     GROUP_HELP = 1 << 5,
     GROUP_CHECKING = 1 << 6,
+    GROUP_SWEEP = 1 << 7,
     GROUP_OBSERVABLES = 1 << 8,
     GROUP_MACHINE = 1 << 9,
     GROUP_SOLVING = 1 << 10,
     GROUP_ENVELOPE = 1 << 11,
     GROUP_JSON = 1 << 12,
+    GROUP_LONG_RUNS = 1 << 13, /* such a command also shares its work among ranks */
+    GROUP_PLOT = 1 << 14,
     GROUP_OUTPUT = GROUP_FILE | GROUP_JSON
 } option_group;
 

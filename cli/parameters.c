@@ -5,18 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    char *name;
-    const char *value;
-} assignment;
-
-static epca_status split(const char *text, assignment *result, epca_error *error) {
+static epca_status split(const char *text, epca_setting *result, epca_error *error) {
     const char *name = text + strspn(text, " ");
     size_t length = strcspn(name, " =");
     const char *equals = name + length + strspn(name + length, " ");
     result->name = allocate_text("%.*s", (int)length, name);
-    result->value = *equals == '=' ? equals + 1 + strspn(equals + 1, " ") : "";
-    if (!*result->name || !*result->value)
+    result->values = *equals == '=' ? equals + 1 + strspn(equals + 1, " ") : "";
+    if (!*result->name || !*result->values)
         return fail(error, EPCA_BAD_INPUT, "-p needs NAME=VALUE, not '%s'", text);
     return EPCA_OK;
 }
@@ -30,14 +25,14 @@ static bool options_mention(const arguments *args, const char *name) {
     return false;
 }
 
-static bool others_mention(const assignment *all, size_t count, size_t chosen) {
+static bool others_mention(const epca_setting *all, size_t count, size_t chosen) {
     for (size_t i = 0; i < count; i++)
-        if (i != chosen && epca_formula_mentions(all[i].value, all[chosen].name)) return true;
+        if (i != chosen && epca_formula_mentions(all[i].values, all[chosen].name)) return true;
     return false;
 }
 
-static epca_status assign(const arguments *args, assignment *all, epca_model *model,
-                          epca_error *error) {
+static epca_status declare(const arguments *args, epca_setting *all, epca_model *model,
+                           epca_error *error) {
     const text_list *given = &args->given[OPTION_PARAMETER];
     for (size_t i = 0; i < given->count; i++) {
         TRY(split(given->items[i], &all[i], error));
@@ -45,20 +40,23 @@ static epca_status assign(const arguments *args, assignment *all, epca_model *mo
             if (strcmp(all[earlier].name, all[i].name) == 0)
                 return fail(error, EPCA_BAD_INPUT, "-p sets '%s' twice", all[i].name);
     }
-    /* All are added before any is set, so that their order does not matter. */
+
     for (size_t i = 0; i < given->count; i++)
         if (options_mention(args, all[i].name) || others_mention(all, given->count, i))
             TRY(epca_model_add_parameter(model, all[i].name, error));
-    for (size_t i = 0; i < given->count; i++)
-        TRY(epca_model_set_parameter(model, all[i].name, all[i].value, error));
+
     return EPCA_OK;
 }
 
-epca_status parameters_apply(const arguments *args, epca_model *model, epca_error *error) {
+epca_status parameters_apply(const arguments *args, epca_model *model, epca_sweep **sweep,
+                             epca_error *error) {
     size_t count = args->given[OPTION_PARAMETER].count;
-    assignment *all = allocate(count, sizeof *all);
-    epca_status status = assign(args, all, model, error);
-    for (size_t i = 0; i < count; i++) free(all[i].name);
+    epca_setting *all = allocate(count, sizeof *all);
+    epca_status status = declare(args, all, model, error);
+    if (status == EPCA_OK)
+        status =
+            epca_sweep_new(model, all, count, arguments_text(args, OPTION_WHERE), sweep, error);
+    for (size_t i = 0; i < count; i++) free((char *)all[i].name);
     free(all);
     return status;
 }

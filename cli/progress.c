@@ -46,7 +46,7 @@ static void describe_sampling(const epca_progress *now, char line[LONGEST_LINE])
         bar[i] = (i + 1) * wanted <= BAR_WIDTH * finished ? '#' : '.';
     int length = snprintf(line, LONGEST_LINE, "[%s] %s of %s samples, ", bar,
                           spell_amount(finished).text, spell_amount(wanted).text);
-    double rate = finished / now->sampling_seconds;
+    double rate = fmax(finished - (double)now->resumed, 0) / now->sampling_seconds;
     if (rate > 0)
         snprintf(line + length, LONGEST_LINE - length, "%s/s, %s left", spell_amount(rate).text,
                  spell_duration(ceil((wanted - finished) / rate)).text);
@@ -84,11 +84,14 @@ static void draw(progress_bar *self, const char *line) {
 static bool update(const epca_progress *now, void *context) {
     progress_bar *self = context;
     if (self->enabled && now->seconds >= QUIET_SECONDS && !runs_in_background()) {
-        char line[LONGEST_LINE];
+        char line[2 * LONGEST_LINE], *rest = line;
+        if (now->points > 1)
+            rest +=
+                snprintf(line, LONGEST_LINE, "%zu/%zu points, ", now->finished_points, now->points);
         if (now->task)
-            describe_task(now, line);
+            describe_task(now, rest);
         else
-            (now->sampling_seconds > 0 ? describe_sampling : describe_pilot)(now, line);
+            (now->sampling_seconds > 0 ? describe_sampling : describe_pilot)(now, rest);
         if (self->drawn_width == 0) interrupt_defer();
         draw(self, line);
     }

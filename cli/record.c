@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     char text[EPCA_MAX_DIMENSION * 48];
@@ -54,6 +55,18 @@ void record_request(json_t *record, const request *asked) {
     json_put(record, "seed", json_unsigned(job->seed));
 }
 
+void record_as_typed(json_t *record, const char *member, const arguments *args) {
+    const char *window = arguments_text(args, OPTION_WINDOW);
+    if (strcmp(member, "window") == 0) {
+        json_put(record, member, json_text(window));
+        return;
+    }
+    for (option_id id = OPTION_RING; id <= OPTION_BOX; id++)
+        if (arguments_text(args, id))
+            json_put(record, member,
+                     json_sprintf("%s %s", option_table[id].name, arguments_text(args, id)));
+}
+
 void record_parameters(json_t *record, const epca_model *model) {
     json_t *values = json_object(), *formulas = json_object();
     for (size_t i = 0; i < epca_model_parameter_count(model); i++) {
@@ -78,9 +91,9 @@ void record_report(json_t *record, const epca_job *job, const epca_report *repor
     json_put(record, "absorbing", json_boolean(report->absorbing));
 }
 
-void note_if_absorbing(const epca_report *report) {
-    if (report->absorbing)
-        note("every sample is the same absorbing configuration, and that is the true invariant "
-             "measure. If you wanted the long-lived active (quasi-stationary) state: it is not an "
-             "invariant measure, and has no exact sample here.");
+void note_absorbing(bool is_sweep) {
+    note("%severy sample is the same absorbing configuration, and that is the true invariant "
+         "measure. If you wanted the long-lived active (quasi-stationary) state: it is not an "
+         "invariant measure, and has no exact sample here.",
+         is_sweep ? "at some points " : "");
 }

@@ -12,13 +12,16 @@ void record_system(json_t *record, const request *asked);
 /* Those, the seed, and the options that change the samples. */
 void record_request(json_t *record, const request *asked);
 
+/* Replaces the "domain" or the "window" by the formulas that the user gave. */
+void record_as_typed(json_t *record, const char *member, const arguments *args);
+
 /* The parameters as numbers, and as they were written. */
 void record_parameters(json_t *record, const epca_model *model);
 
 /* How the samples were drawn. */
 void record_report(json_t *record, const epca_job *job, const epca_report *report);
 
-/* Warns if the report says that the answer may not be the one that the user had in mind. */
-void note_if_absorbing(const epca_report *report);
+/* Warns that the answer may not be the one that the user had in mind. */
+void note_absorbing(bool is_sweep);
 
 #endif

@@ -1,6 +1,9 @@
 #include "request.h"
 
+#include "cluster.h"
 #include "parameters.h"
+#include "support/allocate.h"
+#include "support/interrupt.h"
 #include "support/message.h"
 #include "support/number.h"
 #include "support/output.h"
@@ -20,14 +23,17 @@ static const struct domain_option {
     {OPTION_BOX, EPCA_BOX, epca_region_parse},
 };
 
-static epca_status read_model(const arguments *args, epca_model **model, epca_error *error) {
+static epca_status read_model(request *self, epca_error *error) {
+    const arguments *args = self->args;
     if (!args->operand)
         return fail(error, EPCA_BAD_INPUT,
                     "no model given; name a model file, or a built-in from 'epca models'");
-    TRY(epca_model_load(args->operand, model, error));
-    TRY(parameters_apply(args, *model, error));
+    TRY(epca_model_load(args->operand, &self->loaded, error));
     const char *probability = arguments_text(args, OPTION_UPDATE_PROBABILITY);
-    return probability ? epca_model_set_update_probability(*model, probability, error) : EPCA_OK;
+    if (probability) TRY(epca_model_set_update_probability(self->loaded, probability, error));
+    TRY(parameters_apply(args, self->loaded, &self->sweep, error));
+    self->model = epca_sweep_point(self->sweep, 0);
+    return EPCA_OK;
 }
 
 static epca_status choose_domain(const arguments *args, const struct domain_option **chosen,
@@ -44,19 +50,27 @@ static epca_status choose_domain(const arguments *args, const struct domain_opti
     return EPCA_OK;
 }
 
-static epca_status read_domain(const arguments *args, const epca_model *model, epca_domain *domain,
-                               epca_error *error) {
+static epca_status read_domain_kind(const arguments *args, epca_domain *domain, epca_error *error) {
     const struct domain_option *option;
     TRY(choose_domain(args, &option, error));
     domain->kind = option ? option->kind : EPCA_NATURAL_DOMAIN;
     domain->boundary = arguments_text(args, OPTION_BOUNDARY);
     if (domain->boundary && domain->kind != EPCA_BOX)
         return fail(error, EPCA_BAD_INPUT, "--boundary needs --box: no other domain has one");
-    if (!option) return EPCA_OK;
-    TRY(option->parse(model, arguments_text(args, option->id), &domain->region, error));
-    if (option->id == OPTION_RING && domain->region.dimension != 1)
-        return arguments_reject(args, OPTION_RING, "one length (--torus takes several)", error);
     return EPCA_OK;
+}
+
+static epca_status read_regions(request *self, epca_error *error) {
+    const struct domain_option *option;
+    epca_region *region = &self->job.domain.region;
+    TRY(choose_domain(self->args, &option, error));
+    if (option)
+        TRY(option->parse(self->model, arguments_text(self->args, option->id), region, error));
+    if (option && option->id == OPTION_RING && region->dimension != 1)
+        return arguments_reject(self->args, OPTION_RING, "one length (--torus takes several)",
+                                error);
+    const char *window = arguments_text(self->args, OPTION_WINDOW);
+    return window ? epca_region_parse(self->model, window, &self->job.window, error) : EPCA_OK;
 }
 
 static epca_status read_seed(const arguments *args, uint64_t *seed, epca_error *error) {
@@ -67,6 +81,18 @@ static epca_status read_seed(const arguments *args, uint64_t *seed, epca_error *
                     strerror(errno));
     /* Many readers of JSON hold every number in a double. */
     *seed %= UINT64_C(1) << 53;
+    const char *checkpoint = arguments_text(args, OPTION_CHECKPOINT);
+    return checkpoint && !cluster_is_follower() ? epca_checkpoint_seed(checkpoint, seed, error)
+                                                : EPCA_OK;
+}
+
+static epca_status read_checkpoint(const arguments *args, epca_job *job, epca_error *error) {
+    const char *output_path = arguments_text(args, OPTION_OUTPUT);
+    job->checkpoint = arguments_text(args, OPTION_CHECKPOINT);
+    if (!job->checkpoint) return EPCA_OK;
+    if (!*job->checkpoint || (output_path && strcmp(output_path, job->checkpoint) == 0))
+        return arguments_reject(args, OPTION_CHECKPOINT, "a file of its own", error);
+    interrupt_defer();
     return EPCA_OK;
 }
 
@@ -90,30 +116,52 @@ static epca_status read_limits(const arguments *args, epca_job *job, epca_error 
     return EPCA_OK;
 }
 
-epca_status request_read(const arguments *args, uint64_t default_samples, request *self,
-                         epca_error *error) {
-    *self = (request){.args = args, .job.samples = default_samples};
+epca_status request_read_sweep(const arguments *args, uint64_t default_samples, request *self,
+                               epca_error *error) {
+    *self = (request){.args = args,
+                      .job = {.samples = default_samples, .cluster = cluster_of_process()}};
     epca_job *job = &self->job;
     TRY(arguments_whole(args, OPTION_SAMPLES, 1, UINT64_MAX, &job->samples, error));
+    TRY(read_checkpoint(args, job, error));
     TRY(read_seed(args, &job->seed, error));
+    TRY(cluster_share_seed(&job->seed, error));
     TRY(read_method(args, &job->method, error));
     TRY(read_limits(args, job, error));
-    TRY(read_model(args, &self->model, error));
-    TRY(read_domain(args, self->model, &job->domain, error));
-    const char *window = arguments_text(args, OPTION_WINDOW);
-    return window ? epca_region_parse(self->model, window, &job->window, error) : EPCA_OK;
+    TRY(read_model(self, error));
+    return read_domain_kind(args, &job->domain, error);
+}
+
+epca_status request_at_point(const request *self, size_t index, request *point, epca_error *error) {
+    *point = (request){self->args, epca_sweep_point(self->sweep, index), .job = self->job};
+    return read_regions(point, error);
+}
+
+epca_status request_read(const arguments *args, uint64_t default_samples, request *self,
+                         epca_error *error) {
+    TRY(request_read_sweep(args, default_samples, self, error));
+    if (epca_sweep_axis_count(self->sweep) == 0) return read_regions(self, error);
+    return fail(error, EPCA_BAD_INPUT,
+                "-p gives '%s' several values, but this job takes one. A comma separates values, "
+                "so write a decimal with a point.",
+                epca_model_parameter_name(self->model, epca_sweep_axis(self->sweep, 0)));
 }
 
 void request_free(request *self) {
-    if (self->model) epca_model_free(self->model);
-    for (size_t state = 0; state < EPCA_MAX_STATES; state++) free(self->frequencies[state]);
+    for (size_t state = 0; self->frequencies && state < EPCA_MAX_STATES; state++)
+        free(self->frequencies[state]);
+    free(self->frequencies);
+    epca_sweep_free(self->sweep);
+    epca_model_free(self->loaded);
 }
 
 text_list request_observables(request *self) {
     if (arguments_text(self->args, OPTION_OBSERVE)) return self->args->given[OPTION_OBSERVE];
     size_t count = epca_model_state_count(self->model);
+    epca_job job = self->job;
+    job.window.dimension = arguments_text(self->args, OPTION_WINDOW) != NULL; /* wherever it lies */
+    self->frequencies = allocate(EPCA_MAX_STATES, sizeof *self->frequencies);
     for (size_t state = 0; state < count; state++) {
-        self->frequencies[state] = epca_frequency_formula(self->model, &self->job, state);
+        self->frequencies[state] = epca_frequency_formula(self->model, &job, state);
         if (!self->frequencies[state]) die("out of memory");
     }
     return (text_list){(const char **)self->frequencies, count};

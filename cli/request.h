@@ -6,14 +6,23 @@
 
 typedef struct {
     const arguments *args;
-    epca_model *model;
+    const epca_model *model;
     epca_job job;
-    char *frequencies[EPCA_MAX_STATES]; /* the default observables */
+    /* A request at one point of another owns none of these. */
+    epca_model *loaded;
+    epca_sweep *sweep;
+    char **frequencies; /* the default observables */
 } request;
 
-/* Free `self` even if this fails. */
+/* Refuses a sweep. Free `self` even if this fails. */
 epca_status request_read(const arguments *args, uint64_t default_samples, request *self,
                          epca_error *error);
+
+/* Leaves the regions of the domain and the window to each point. Free `self` in any case. */
+epca_status request_read_sweep(const arguments *args, uint64_t default_samples, request *self,
+                               epca_error *error);
+
+epca_status request_at_point(const request *self, size_t index, request *point, epca_error *error);
 
 void request_free(request *self);
 

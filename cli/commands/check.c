@@ -1,11 +1,8 @@
 #include "commands/command.h"
 #include "formats/diagnosis.h"
-#include "progress.h"
 #include "record.h"
-#include "support/message.h"
 #include "support/number.h"
-
-#include <stdio.h>
+#include "survey.h"
 
 static epca_status read_effort(const arguments *args, double *effort, epca_error *error) {
     const char *text = arguments_text(args, OPTION_EFFORT);
@@ -15,39 +12,32 @@ static epca_status read_effort(const arguments *args, double *effort, epca_error
     return arguments_reject(args, OPTION_EFFORT, "a number above 0 and at most 1e6", error);
 }
 
-static void print_json(const request *asked, double effort, const epca_diagnosis *found) {
-    json_t *document = json_object(), *results = json_array(), *result = json_object();
-    record_request(document, asked);
-    json_put(document, "effort", json_finite(effort));
-    record_parameters(result, asked->model);
-    diagnosis_record(result, found, asked->model);
-    json_array_append_new(results, result);
-    json_put(document, "results", results);
-    json_print(stdout, document);
-    json_decref(document);
-}
-
-static epca_status check(const arguments *args, request *asked, epca_error *error) {
-    double effort;
-    TRY(read_effort(args, &effort, error));
-    TRY(request_read(args, 1, asked, error));
-    progress_bar bar;
+static epca_status diagnose(const survey_point *point, const epca_job *job, json_t *rows,
+                            epca_error *error) {
+    const double *effort = point->survey->context;
     epca_diagnosis found;
-    progress_attach(&bar, &asked->job);
-    epca_status status = epca_check(asked->model, &asked->job, effort, &found, error);
-    progress_finish(&bar);
-    TRY(status);
-    if (arguments_text(args, OPTION_JSON))
-        print_json(asked, effort, &found);
-    else
-        diagnosis_print_text(&found, asked->model, asked->job.seed);
+    TRY(epca_check(point->asked.model, job, *effort, &found, error));
+    json_array_append_new(rows, diagnosis_record(&found, point->asked.model));
     return EPCA_OK;
 }
 
+static epca_status check(survey *self, const arguments *args, epca_error *error) {
+    double *effort = self->context;
+    TRY(request_check_output(args, ".csv", error));
+    TRY(read_effort(args, effort, error));
+    TRY(survey_read(self, args, 1, error));
+    TRY(survey_calculate(self, json_pack("[sf]", "check", *effort), diagnose, error));
+    json_t *record = json_object();
+    record_request(record, &self->points[0].asked);
+    json_put(record, "effort", json_finite(*effort));
+    survey_gather(self, record, survey_calculated_rows);
+    return survey_finish(self, diagnosis_print_text, error);
+}
+
 static epca_status run(const arguments *args, epca_error *error) {
-    request asked = {0};
-    epca_status status = check(args, &asked, error);
-    request_free(&asked);
+    survey self = {.context = &(double){0}};
+    epca_status status = check(&self, args, error);
+    survey_free(&self);
     return status;
 }
 
@@ -61,9 +51,9 @@ const command check_command = {
                "1e-9. Numbered statements are those of Busic, Mairesse and Marcovici.\n",
     .examples = "  epca check noisy-xor -p epsilon=0.17\n"
                 "  epca check majority --ring 9\n"
-                "  epca check eca -p rule=8 --json\n",
+                "  epca check eca -p rule=0:255:1 -o rules.csv\n",
     .option_groups = GROUP_MODEL | GROUP_DOMAIN | GROUP_SAMPLING | GROUP_CHECKING | GROUP_MACHINE |
-                     GROUP_JSON | GROUP_HELP,
+                     GROUP_OUTPUT | GROUP_SWEEP | GROUP_LONG_RUNS | GROUP_HELP,
     .options_left_out = OPTION_BIT(OPTION_WINDOW) | OPTION_BIT(OPTION_SAMPLES) |
                         OPTION_BIT(OPTION_METHOD) | OPTION_BIT(OPTION_MAX_DEPTH) |
                         OPTION_BIT(OPTION_MAX_TIME),

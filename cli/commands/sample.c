@@ -102,7 +102,7 @@ static epca_status conclude(sampling *self, const arguments *args, epca_error *e
         json_print(stdout, self->set.record);
         TRY(flush_standard_output(error));
     }
-    note_if_absorbing(&report);
+    if (report.absorbing) note_absorbing(false);
     return output_commit(&self->out, error);
 }
 
@@ -142,7 +142,7 @@ const command sample_command = {
     .examples = "  epca sample majority --box=-16..16 -n 10\n"
                 "  epca sample noisy-xor -p epsilon=0.3 --window 0..63 -n 1e4 -o xor.npy\n"
                 "  epca sample parallel-ising -p beta=0.3 --torus 256x256 -o ising.png\n",
-    .option_groups =
-        GROUP_MODEL | GROUP_DOMAIN | GROUP_SAMPLING | GROUP_MACHINE | GROUP_OUTPUT | GROUP_HELP,
+    .option_groups = GROUP_MODEL | GROUP_DOMAIN | GROUP_SAMPLING | GROUP_MACHINE | GROUP_OUTPUT |
+                     GROUP_LONG_RUNS | GROUP_HELP,
     .run = run,
 };

@@ -6,9 +6,9 @@
 
 #include <epca.h>
 
-/* Adds members to a result. */
-void diagnosis_record(json_t *result, const epca_diagnosis *found, const epca_model *model);
+json_t *diagnosis_record(const epca_diagnosis *found, const epca_model *model);
 
-void diagnosis_print_text(const epca_diagnosis *found, const epca_model *model, uint64_t seed);
+/* The reasons of a single result, or a table of a sweep's verdicts. */
+void diagnosis_print_text(json_t *document);
 
 #endif

@@ -31,6 +31,7 @@ static json_t *describe_measure(const epca_invariant_measure *measure, const epc
     /* As reals, since json_print takes every integer for unsigned. */
     for (int axis = 0; axis < epca_model_dimension(model); axis++)
         json_array_append_new(step, json_finite((double)measure->step[axis]));
+    json_put(object, "other_state", json_text(epca_model_state_name(model, 0)));
     json_put(object, "after", json_pack("[ff]", measure->after[0], measure->after[1]));
     json_put(object, "step", step);
     return object;
@@ -46,10 +47,13 @@ static json_t *describe_classes(const epca_class_structure *classes) {
     return object;
 }
 
-void diagnosis_record(json_t *result, const epca_diagnosis *found, const epca_model *model) {
+json_t *diagnosis_record(const epca_diagnosis *found, const epca_model *model) {
+    json_t *result = json_object();
     json_put(result, "pca", describe_verdict(&found->pca));
     json_put(result, "envelope", describe_verdict(&found->envelope));
     json_put(result, "decay", describe_decay(&found->decay));
     json_put(result, "invariant_measure", describe_measure(&found->measure, model));
     json_put(result, "classes", describe_classes(&found->classes));
+    json_put(result, "used_seed", json_boolean(found->used_seed));
+    return result;
 }

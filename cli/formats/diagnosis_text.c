@@ -1,7 +1,7 @@
 #include "formats/diagnosis.h"
+#include "formats/facts.h"
+#include "formats/table.h"
 #include "support/allocate.h"
-
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,69 +19,104 @@ static void print_paragraph(char *text) {
     free(text);
 }
 
-static void print_heading(const char *subject, const char *finding, epca_basis basis) {
-    printf(basis == EPCA_NO_BASIS ? "%s: %s\n" : "%s: %s (%s)\n", subject, finding,
-           epca_basis_name(basis));
+static void print_heading(const char *subject, const char *finding, json_t *found) {
+    const char *basis = result_text(found, "basis");
+    printf(*basis ? "%s: %s (%s)\n" : "%s: %s\n", subject, finding, basis);
 }
 
-static void print_verdict(const char *subject, const epca_verdict *verdict) {
-    print_heading(subject, epca_ergodicity_name(verdict->answer), verdict->basis);
-    print_paragraph(allocate_text("%s", verdict->reason));
+static void print_verdict(const char *subject, json_t *verdict) {
+    print_heading(subject, result_text(verdict, "verdict"), verdict);
+    print_paragraph(allocate_text("%s", result_text(verdict, "reason")));
 }
 
-static void print_decay(const epca_decay *decay) {
-    char *power = decay->distance == 1
-                      ? allocate_text("(D - 1)")
-                      : allocate_text("floor((D - 1) / %" PRIu64 ")", decay->distance);
-    print_heading("Correlations", decay->factor > 0 ? "decay exponentially" : "have finite range",
-                  decay->basis);
+static void print_decay(json_t *decay) {
+    double factor = result_number(decay, "factor"), distance = result_number(decay, "distance");
+    char *power =
+        distance == 1 ? allocate_text("(D - 1)") : allocate_text("floor((D - 1) / %.0f)", distance);
+    print_heading("Correlations", factor > 0 ? "decay exponentially" : "have finite range", decay);
     print_paragraph(
-        decay->factor > 0
+        factor > 0
             ? allocate_text("Events on sets of cells K and L, at distance D in the maximum norm, "
                             "have a covariance of size at most (|K| + |L|) %.15g^%s "
                             "(Proposition 4.11).",
-                            decay->factor, power)
+                            factor, power)
             : allocate_text("Sets of cells are independent if their distance, in the maximum norm, "
-                            "is more than %" PRIu64 ".",
-                            decay->distance));
+                            "is more than %.0f.",
+                            distance));
     free(power);
 }
 
-static void print_measure(const epca_invariant_measure *measure, const epca_model *model) {
-    const char *first = epca_model_state_name(model, 0), *second = epca_model_state_name(model, 1);
-    bool is_product = measure->kind == EPCA_PRODUCT_MEASURE;
-    print_heading("An invariant measure", is_product ? "product" : "Markov", EPCA_NO_BASIS);
-    if (is_product) {
-        print_paragraph(allocate_text("The cells are independent, and P(%s) = %.12g.", second,
-                                      measure->density));
+static void print_measure(json_t *measure) {
+    const char *first = result_text(measure, "other_state"),
+               *second = result_text(measure, "state");
+    double density = result_number(measure, "density");
+    json_t *after = json_object_get(measure, "after");
+    print_heading("An invariant measure", after ? "Markov" : "product", measure);
+    if (!after) {
+        print_paragraph(
+            allocate_text("The cells are independent, and P(%s) = %.12g.", second, density));
         return;
     }
-    char step[EPCA_MAX_DIMENSION * 24];
-    for (int axis = 0, length = 0; axis < epca_model_dimension(model); axis++)
-        length += snprintf(step + length, sizeof step - length, "%s%" PRId64, axis ? "," : "",
-                           measure->step[axis]);
+    char *step = json_plain_text(json_object_get(measure, "step"));
     print_paragraph(allocate_text(
-        "The cells k, k + v, k + 2v..., with v = (%s), form a Markov chain with P(%s | %s) = %.12g "
+        "The cells k, k + v, k + 2v..., with v = %s, form a Markov chain with P(%s | %s) = %.12g "
         "and P(%s | %s) = %.12g, so that P(%s) = %.12g.",
-        step, second, first, measure->after[0], second, second, measure->after[1], second,
-        measure->density));
+        step, second, first, json_number_value(json_array_get(after, 0)), second, second,
+        json_number_value(json_array_get(after, 1)), second, density));
+    free(step);
 }
 
-static void print_classes(const epca_class_structure *classes) {
-    printf("Closed classes: %" PRIu64 "\n", classes->closed);
+static void print_classes(json_t *classes) {
+    double closed = result_number(classes, "closed");
+    printf("Closed classes: %.0f\n", closed);
     print_paragraph(
-        allocate_text("Recurrent configurations: %" PRIu64 " of %" PRIu64 ". %s: %" PRIu64 ".",
-                      classes->recurrent, classes->configurations,
-                      classes->closed > 1 ? "Longest period" : "Period", classes->period));
+        allocate_text("Recurrent configurations: %.0f of %.0f. %s: %.0f.",
+                      result_number(classes, "recurrent"), result_number(classes, "configurations"),
+                      closed > 1 ? "Longest period" : "Period", result_number(classes, "period")));
 }
 
-void diagnosis_print_text(const epca_diagnosis *found, const epca_model *model, uint64_t seed) {
-    print_verdict("PCA", &found->pca);
-    print_verdict("Envelope", &found->envelope);
-    if (found->decay.basis != EPCA_NO_BASIS) print_decay(&found->decay);
-    if (found->measure.kind != EPCA_NO_MEASURE) print_measure(&found->measure, model);
-    if (found->classes.closed > 0) print_classes(&found->classes);
-    if (found->pca.answer == EPCA_UNKNOWN || found->envelope.answer == EPCA_UNKNOWN)
+static bool is_unknown(json_t *result, const char *subject) {
+    return !*result_text(json_object_get(result, subject), "basis");
+}
+
+static void print_reasons(json_t *document, json_t *result) {
+    json_t *decay = json_object_get(result, "decay"), *classes = json_object_get(result, "classes"),
+           *measure = json_object_get(result, "invariant_measure");
+    print_verdict("PCA", json_object_get(result, "pca"));
+    print_verdict("Envelope", json_object_get(result, "envelope"));
+    if (json_is_object(decay)) print_decay(decay);
+    if (json_is_object(measure)) print_measure(measure);
+    if (json_is_object(classes)) print_classes(classes);
+    if (is_unknown(result, "pca") || is_unknown(result, "envelope"))
         puts("'Unknown' is no evidence either way. A larger --effort searches further.");
-    if (found->used_seed) printf("Seed: %" PRIu64 "\n", seed);
+    if (json_is_true(json_object_get(result, "used_seed")))
+        print_fact("Seed: ", document, "seed"), putchar('\n');
+}
+
+static char *verdict_cell(json_t *result, const char *subject) {
+    json_t *verdict = json_object_get(result, subject);
+    return allocate_text(is_unknown(result, subject) ? "%s" : "%s (%s)",
+                         result_text(verdict, "verdict"), result_text(verdict, "criterion"));
+}
+
+static char *pca_cell(json_t *result) {
+    return verdict_cell(result, "pca");
+}
+
+static char *envelope_cell(json_t *result) {
+    return verdict_cell(result, "envelope");
+}
+
+void diagnosis_print_text(json_t *document) {
+    static const table_column COLUMNS[] = {{"PCA", pca_cell, false},
+                                           {"envelope", envelope_cell, false}};
+    if (!json_object_get(document, "sweep")) {
+        print_reasons(document, json_array_get(json_object_get(document, "results"), 0));
+        return;
+    }
+    table_print(document, COLUMNS, sizeof COLUMNS / sizeof *COLUMNS);
+    putchar('\n');
+    print_model_and_domain(document);
+    print_fact("\nseed     ", document, "seed");
+    puts("\n\nThe reasons are in --json and -o FILE.csv.");
 }

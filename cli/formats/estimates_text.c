@@ -1,20 +1,16 @@
-/* Estimates for reading, with only the digits that the samples support. */
-#include "formats/columns.h"
 #include "formats/estimates.h"
 #include "formats/facts.h"
+#include "formats/table.h"
+#include "support/allocate.h"
 #include "support/number.h"
 
-#include <inttypes.h>
 #include <math.h>
 
-typedef struct {
-    numeral mean, low, high;
-} table_row;
-
 /* The power of ten of the uncertainty's second digit; not finite if that is zero or unknown. */
-static double last_useful_place(const epca_interval *interval) {
-    double uncertainty = (interval->high - interval->low) / 2;
-    if (interval->standard_error > 0) uncertainty = fmin(uncertainty, 2 * interval->standard_error);
+static double last_useful_place(json_t *result) {
+    double uncertainty = (result_number(result, "high") - result_number(result, "low")) / 2;
+    double standard_error = result_number(result, "standard_error");
+    if (standard_error > 0) uncertainty = fmin(uncertainty, 2 * standard_error);
     return floor(log10(uncertainty)) - 1;
 }
 
@@ -32,46 +28,51 @@ static numeral spell_to_place(double value, double place) {
     return result;
 }
 
-static table_row spell_row(const epca_interval *interval) {
-    double place = last_useful_place(interval);
-    return (table_row){spell_to_place(interval->mean, place), spell_to_place(interval->low, place),
-                       spell_to_place(interval->high, place)};
+static numeral spell_member(json_t *result, const char *key) {
+    return spell_to_place(result_number(result, key), last_useful_place(result));
 }
 
-static void print_table(const estimates *self) {
-    int name_width = text_width("observable"), mean_width = text_width("mean"), low_width = 0;
-    for (size_t i = 0; i < self->count; i++) {
-        table_row row = spell_row(&self->intervals[i]);
-        widen_to_fit(&name_width, self->observables[i]);
-        widen_to_fit(&mean_width, row.mean.text);
-        widen_to_fit(&low_width, row.low.text);
-    }
-    printf("%-*s  %*s  %.12g%% interval\n", name_width, "observable", mean_width, "mean",
-           100 * self->level);
-    for (size_t i = 0; i < self->count; i++) {
-        const char *name = self->observables[i];
-        table_row row = spell_row(&self->intervals[i]);
-        printf("%s%*s  %*s  %*s to %s\n", name, name_width - text_width(name), "", mean_width,
-               row.mean.text, low_width, row.low.text, row.high.text);
-    }
+static char *mean_cell(json_t *result) {
+    return allocate_text("%s", spell_member(result, "mean").text);
 }
 
-static void print_sampling(const estimates *self) {
-    const epca_report *report = &self->report;
-    printf("\nsamples  %" PRIu64, self->samples);
-    if (report->unresolved > 0) printf(", of which %" PRIu64 " unresolved", report->unresolved);
-    if (report->unresolved < self->samples)
-        printf("\ndepth    %.1f steps to coalescence on average, %" PRIu64 " at most",
-               report->mean_depth, report->greatest_depth);
-    if (report->method) printf("\nmethod   %s", report->method);
-    if (report->scheme) printf(" (%s)", report->scheme);
+static char *interval_cell(json_t *result) {
+    return allocate_text("%s to %s", spell_member(result, "low").text,
+                         spell_member(result, "high").text);
 }
 
-void estimates_print_text(const estimates *self, json_t *document) {
-    print_table(self);
+static char *depth_cell(json_t *result) {
+    double depth = result_number(json_object_get(result, "depth"), "mean");
+    return isnan(depth) ? allocate_text("%s", "") : allocate_text("%.1f", depth);
+}
+
+static void print_sampling(json_t *result) {
+    json_t *depth = json_object_get(result, "depth");
+    if (result_number(result, "unresolved") > 0)
+        printf(", of which %.0f unresolved", result_number(result, "unresolved"));
+    if (!isnan(result_number(depth, "mean")))
+        printf("\ndepth    %.1f steps to coalescence on average, %.0f at most",
+               result_number(depth, "mean"), result_number(depth, "max"));
+    print_fact("\nmethod   ", result, "method");
+    const char *scheme = json_string_value(json_object_get(result, "scheme"));
+    if (scheme) printf(" (%s)", scheme);
+}
+
+void estimates_print_text(json_t *document) {
+    char heading[48];
+    snprintf(heading, sizeof heading, "%.12g%% interval", 100 * result_number(document, "level"));
+    const table_column columns[] = {{"observable", NULL, false},
+                                    {"mean", mean_cell, true},
+                                    {heading, interval_cell, false},
+                                    {"method", NULL, false},
+                                    {"depth", depth_cell, true}};
+    bool is_sweep = json_object_get(document, "sweep");
+    json_t *first = json_array_get(json_object_get(document, "results"), 0);
+    table_print(document, columns, is_sweep ? 5 : 3);
     putchar('\n');
     print_model_and_domain(document);
-    print_sampling(self);
+    print_fact("\nsamples  ", first, "samples");
+    if (!is_sweep) print_sampling(first);
     print_fact("\nseed     ", document, "seed");
     putchar('\n');
 }

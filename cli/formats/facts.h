@@ -4,10 +4,19 @@
 
 #include "formats/json.h"
 
-/* Prints nothing if the document lacks the key. */
-void print_fact(const char *before, json_t *document, const char *key);
+/* Writes nothing if the document lacks the key. */
+void write_fact(FILE *stream, const char *before, json_t *document, const char *key);
+
+void write_model_and_domain(FILE *stream, json_t *document, const char *before_model,
+                            const char *before_domain);
+
+static inline void print_fact(const char *before, json_t *document, const char *key) {
+    write_fact(stdout, before, document, key);
+}
 
 /* Two lines, without a final line break. */
-void print_model_and_domain(json_t *document);
+static inline void print_model_and_domain(json_t *document) {
+    write_model_and_domain(stdout, document, "model    ", "\ndomain   ");
+}
 
 #endif

@@ -25,6 +25,11 @@ color palette_state_color(size_t state) {
     return (color){tint(hue.red, shade), tint(hue.green, shade), tint(hue.blue, shade)};
 }
 
+color palette_curve_color(size_t curve) {
+    static const uint8_t states[] = {6, 7, 4, 8, 2, 3, 1, 9, 12, 15};
+    return palette_state_color(states[curve % sizeof states]);
+}
+
 color palette_gap_color(void) {
     return (color){150, 150, 150};
 }

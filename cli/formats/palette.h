@@ -12,6 +12,9 @@ typedef struct {
 /* Light, dark, then seven hues that colour-blind readers can tell apart, then shades of those. */
 color palette_state_color(size_t state);
 
+/* The same hues, those that show best as lines on white first. */
+color palette_curve_color(size_t curve);
+
 /* Unlike any state's. */
 color palette_gap_color(void);
 

@@ -9,6 +9,8 @@
  * print. */
 void solution_print_text(const epca_solution *self, const epca_model *model, json_t *document);
 
+void solution_print_sweep(json_t *document);
+
 /* A row for each configuration of the window. */
 epca_status solution_write_csv(const epca_solution *self, const epca_model *model,
                                const output *file, epca_error *error);

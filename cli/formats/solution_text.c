@@ -2,6 +2,8 @@
 #include "formats/columns.h"
 #include "formats/facts.h"
 #include "formats/solution.h"
+#include "formats/table.h"
+#include "support/allocate.h"
 #include "support/number.h"
 
 #include <math.h>
@@ -29,26 +31,34 @@ static numeral spell_bound(double bound) {
     return result;
 }
 
-static const char *observable_of(json_t *results, size_t index) {
-    return json_string_value(json_object_get(json_array_get(results, index), "observable"));
+static char *mean_cell(json_t *result) {
+    double mean = result_number(result, "mean"), bound = result_number(result, "error_bound");
+    return allocate_text("%s", isnan(mean) ? "unknown" : spell_within(mean, bound).text);
 }
 
-static void print_means(const epca_solution *self, json_t *results) {
-    int name_width = text_width("observable"), mean_width = text_width("mean");
-    for (size_t i = 0; i < json_array_size(results); i++) {
-        epca_mean mean = epca_solution_mean(self, i);
-        widen_to_fit(&name_width, observable_of(results, i));
-        widen_to_fit(&mean_width, spell_within(mean.mean, mean.error_bound).text);
-    }
-    printf("%-*s  %*s  %s\n", name_width, "observable", mean_width, "mean",
-           epca_solution_law(self).fractions ? "exactly" : "error bound");
-    for (size_t i = 0; i < json_array_size(results); i++) {
-        epca_mean mean = epca_solution_mean(self, i);
-        const char *name = observable_of(results, i);
-        printf("%s%*s  %*s  %s\n", name, name_width - text_width(name), "", mean_width,
-               spell_within(mean.mean, mean.error_bound).text,
-               mean.fraction ? mean.fraction : spell_bound(mean.error_bound).text);
-    }
+static char *accuracy_cell(json_t *result) {
+    const char *fraction = result_text(result, "fraction");
+    double bound = result_number(result, "error_bound");
+    return allocate_text("%s", *fraction || isnan(bound) ? fraction : spell_bound(bound).text);
+}
+
+static void print_means(json_t *document) {
+    json_t *results = json_object_get(document, "results");
+    bool is_exact = false;
+    for (size_t i = 0; i < json_array_size(results); i++)
+        is_exact |= *result_text(json_array_get(results, i), "fraction") != 0;
+    const table_column columns[] = {{"observable", NULL, false},
+                                    {"mean", mean_cell, true},
+                                    {is_exact ? "exactly" : "error bound", accuracy_cell, false},
+                                    {"period", NULL, true}};
+    table_print(document, columns, json_object_get(document, "sweep") ? 4 : 3);
+}
+
+void solution_print_sweep(json_t *document) {
+    print_means(document);
+    putchar('\n');
+    print_model_and_domain(document);
+    putchar('\n');
 }
 
 /* Leaves out the impossible configurations. */
@@ -89,7 +99,7 @@ void solution_print_text(const epca_solution *self, const epca_model *model, jso
     epca_window_law law = epca_solution_law(self);
     size_t possible = 0;
     for (size_t row = 0; row < law.configurations; row++) possible += law.probabilities[row] > 0;
-    print_means(self, json_object_get(document, "results"));
+    print_means(document);
     if (possible <= MOST_ROWS) print_law(&law, model, summary.error_bound);
     putchar('\n');
     print_model_and_domain(document);

@@ -12,7 +12,14 @@ epca_status fail(epca_error *error, epca_status status, const char *format, ...)
     return status;
 }
 
+static bool is_silent;
+
+void silence_notes(bool silent) {
+    is_silent = silent;
+}
+
 void note(const char *format, ...) {
+    if (is_silent) return;
     va_list values;
     va_start(values, format);
     fputs("epca: ", stderr);
@@ -22,6 +29,7 @@ void note(const char *format, ...) {
 }
 
 void die(const char *cause) {
+    is_silent = false;
     note("%s", cause);
     exit(EPCA_SYSTEM_ERROR);
 }

@@ -18,6 +18,8 @@ PRINTF_LIKE(3) epca_status fail(epca_error *error, epca_status status, const cha
 
 PRINTF_LIKE(1) void note(const char *format, ...);
 
+void silence_notes(bool silent);
+
 /* Exits with EPCA_SYSTEM_ERROR, for failures that no caller could mend. */
 _Noreturn void die(const char *cause);
 

@@ -100,7 +100,15 @@ static epca_status open_temporary(output *self, mode_t permissions, epca_error *
     return EPCA_OK;
 }
 
+static bool discards_all;
+
+void output_discard_all(void) {
+    discards_all = true;
+    if (!freopen("/dev/null", "w", stdout)) die("cannot open /dev/null");
+}
+
 epca_status output_open(output *self, const char *path, epca_error *error) {
+    if (discards_all) path = NULL;
     if (!path) {
         *self = (output){.stream = stdout, .name = "to standard output"};
         return EPCA_OK;

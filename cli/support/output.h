@@ -17,6 +17,9 @@ bool path_has_extension(const char *path, const char *extension);
 /* Whether this is a device or a pipe, whose name need not tell its format. */
 bool path_is_special(const char *path);
 
+/* From now on, standard output and all files go nowhere. */
+void output_discard_all(void);
+
 /* A NULL path is standard output. Call output_close even if this fails. */
 epca_status output_open(output *self, const char *path, epca_error *error);
 
