@@ -26,6 +26,8 @@ typedef enum {
     OPTION_TABLE,
     OPTION_OBSERVE,
     OPTION_LEVEL,
+    OPTION_CORRELATION,
+    OPTION_ALONG,
     OPTION_EFFORT,
     OPTION_THREADS,
     OPTION_CHECKPOINT,
@@ -55,6 +57,7 @@ typedef enum {
     GROUP_JSON = 1 << 12,
     GROUP_LONG_RUNS = 1 << 13, /* such a command also shares its work among ranks */
     GROUP_PLOT = 1 << 14,
+    GROUP_CORRELATION = 1 << 15,
     GROUP_OUTPUT = GROUP_FILE | GROUP_JSON
 } option_group;
 

@@ -154,17 +154,32 @@ void request_free(request *self) {
     epca_model_free(self->loaded);
 }
 
-text_list request_observables(request *self) {
-    if (arguments_text(self->args, OPTION_OBSERVE)) return self->args->given[OPTION_OBSERVE];
+static text_list list_states(request *self, bool is_of_one_cell) {
     size_t count = epca_model_state_count(self->model);
     epca_job job = self->job;
     job.window.dimension = arguments_text(self->args, OPTION_WINDOW) != NULL; /* wherever it lies */
     self->frequencies = allocate(EPCA_MAX_STATES, sizeof *self->frequencies);
     for (size_t state = 0; state < count; state++) {
-        self->frequencies[state] = epca_frequency_formula(self->model, &job, state);
+        self->frequencies[state] = is_of_one_cell
+                                       ? epca_state_formula(self->model, state)
+                                       : epca_frequency_formula(self->model, &job, state);
         if (!self->frequencies[state]) die("out of memory");
     }
     return (text_list){(const char **)self->frequencies, count};
+}
+
+text_list request_observables(request *self) {
+    if (arguments_text(self->args, OPTION_OBSERVE)) return self->args->given[OPTION_OBSERVE];
+    return list_states(self, false);
+}
+
+text_list request_fields(request *self) {
+    static const char *VALUE[] = {"self"};
+    if (arguments_text(self->args, OPTION_OBSERVE)) return self->args->given[OPTION_OBSERVE];
+    for (size_t state = 0; state < epca_model_state_count(self->model); state++)
+        if (!number_is_decimal(epca_model_state_name(self->model, state)))
+            return list_states(self, true);
+    return (text_list){VALUE, 1};
 }
 
 epca_status request_check_output(const arguments *args, const char *extension, epca_error *error) {

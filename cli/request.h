@@ -29,6 +29,9 @@ void request_free(request *self);
 /* Those given, or else the frequency of each state. They last as long as the request. */
 text_list request_observables(request *self);
 
+/* The same, but of one cell: its value if the states are numbers, or else each state. */
+text_list request_fields(request *self);
+
 /* Refuses an -o that has another extension, unless it is a device or a pipe. */
 epca_status request_check_output(const arguments *args, const char *extension, epca_error *error);
 

@@ -327,11 +327,18 @@ typedef struct {
 
 #define EPCA_DEFAULT_LEVEL 0.95
 
+enum { EPCA_MAX_DISTANCE = 100000 };
+
 /* A zero field takes its default. */
 typedef struct {
     const char *const *observables;
     size_t count;
     double level; /* of confidence */
+    /* If positive, this asks for the two-point correlation of each observable F: the covariance of
+     * F at a cell and F at r steps `along`, averaged over the window. There is then an interval for
+     * each observable and each r from 0 to this, with r running fastest. */
+    uint64_t distance;
+    int64_t along[EPCA_MAX_DIMENSION]; /* by default, one cell on the first axis */
 } epca_question;
 
 /* Estimates the mean of each observable from the same exact samples. On EPCA_NO_ANSWER the outputs
@@ -344,6 +351,9 @@ epca_status epca_estimate(const epca_model *model, const epca_job *job,
 /* The usual observable of a state: its frequency over the window, or at the origin if the domain is
  * Z^d and the job has no window. Release it with free(). NULL when memory runs out. */
 char *epca_frequency_formula(const epca_model *model, const epca_job *job, size_t state);
+
+/* In the same way, the formula that says that a cell is in this state. */
+char *epca_state_formula(const epca_model *model, size_t state);
 
 /* ---- Solutions by linear algebra. With N configurations of n cells: ---- */
 

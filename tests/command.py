@@ -14,7 +14,8 @@ ROOT = Path(__file__).resolve().parent.parent
 COMMAND = Path(os.environ.get("EPCA_COMMAND", ROOT / "build" / "epca")).resolve()
 HANG_SECONDS = 300
 
-DONE, BAD_INPUT, NO_ANSWER = 0, 2, 3
+DONE, MACHINE_FAILED, BAD_INPUT, NO_ANSWER = 0, 1, 2, 3
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n"]
 
 
 def observe(observables):
@@ -32,19 +33,32 @@ class Epca:
         (self.folder / name).write_text(text)
         return name
 
-    def run(self, arguments, *, exits=(DONE,), isa=None):
+    def start(self, arguments, *, isa=None, ranks=None, **options):
         setting = {"EPCA_ISA": isa} if isa else {}
-        print(*(f"{name}={value}" for name, value in setting.items()), "epca", arguments)
-        done = subprocess.run(
-            [COMMAND, *shlex.split(arguments)],
+        launcher = [*MPIRUN, str(ranks)] if ranks else []
+        print(*(f"{name}={value}" for name, value in setting.items()), *launcher, "epca", arguments)
+        return subprocess.Popen(
+            [*launcher, COMMAND, *shlex.split(arguments)],
             cwd=self.folder,
-            env=os.environ | setting,
-            capture_output=True,
+            env=os.environ | setting | options.pop("env", {}),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             text=True,
-            timeout=HANG_SECONDS,
+            **options,
         )
-        assert done.returncode in exits, done.stderr
-        return done
+
+    def run(self, arguments, *, exits=(DONE,), **how):
+        with self.start(arguments, **how) as process:
+            try:
+                output, errors = process.communicate(timeout=HANG_SECONDS)
+            finally:
+                process.kill()
+        assert process.returncode in exits, errors
+        return subprocess.CompletedProcess(process.args, process.returncode, output, errors)
+
+    def json(self, arguments, **how):
+        return json.loads(self.run(f"{arguments} --json", **how).stdout)
 
     def record(self, job, *, n, seed=1, **how):
         """Draws samples and returns the JSON about them; None after an exit other than 0."""

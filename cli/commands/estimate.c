@@ -27,10 +27,34 @@ static epca_status read_level(const arguments *args, double *level, epca_error *
     return arguments_reject(args, OPTION_LEVEL, wanted, error);
 }
 
+static epca_status read_correlation(const request *asked, epca_question *question,
+                                    epca_error *error) {
+    const arguments *args = asked->args;
+    const char *along = arguments_text(args, OPTION_ALONG);
+    TRY(arguments_whole(args, OPTION_CORRELATION, 1, EPCA_MAX_DISTANCE, &question->distance,
+                        error));
+    if (!along) return EPCA_OK;
+    if (question->distance == 0) return fail(error, EPCA_BAD_INPUT, "--along needs --correlation");
+    epca_region step;
+    TRY(epca_region_parse(asked->model, along, &step, error));
+    bool is_point = step.dimension == epca_model_dimension(asked->model), moves = false;
+    for (int axis = 0; axis < step.dimension; axis++) {
+        question->along[axis] = step.low[axis];
+        is_point &= step.low[axis] == step.high[axis];
+        moves |= step.low[axis] != 0;
+    }
+    if (is_point && moves) return EPCA_OK;
+    return arguments_reject(args, OPTION_ALONG, "a whole number for each axis, not all 0", error);
+}
+
+static size_t count_means(const epca_question *question) {
+    return question->count * (question->distance + 1);
+}
+
 static epca_status add_point(survey_point *point, epca_error *error) {
     const epca_question *question = point->survey->context;
     findings *found = point->own =
-        allocate(1, sizeof *found + question->count * sizeof *found->intervals);
+        allocate(1, sizeof *found + count_means(question) * sizeof *found->intervals);
     return epca_study_add_estimate(point->survey->study, point->asked.model, &point->asked.job,
                                    question, found->intervals, &found->report, error);
 }
@@ -41,11 +65,13 @@ static void add_rows(const survey_point *point, json_t *rows) {
     const findings *found = point->own;
     bool has_run = point->status == EPCA_OK || point->status == EPCA_NO_ANSWER;
     epca_report report = has_run ? found->report : (epca_report){.unresolved = job->samples};
-    for (size_t i = 0; i < question->count; i++) {
+    for (size_t i = 0; i < count_means(question); i++) {
         epca_interval interval =
             has_run ? found->intervals[i] : (epca_interval){NAN, NAN, NAN, NAN};
         json_t *row = json_object();
-        json_put(row, "observable", json_text(question->observables[i]));
+        json_put(row, "observable", json_text(question->observables[i / (question->distance + 1)]));
+        if (question->distance > 0)
+            json_put(row, "distance", json_unsigned(i % (question->distance + 1)));
         json_put(row, "mean", json_finite(interval.mean));
         json_put(row, "low", json_finite(interval.low));
         json_put(row, "high", json_finite(interval.high));
@@ -62,7 +88,9 @@ static epca_status estimate(survey *self, const arguments *args, epca_error *err
     TRY(request_check_output(args, ".csv", error));
     TRY(read_level(args, &question->level, error));
     TRY(survey_read(self, args, DEFAULT_SAMPLES, error));
-    text_list observables = request_observables(&self->asked);
+    TRY(read_correlation(&self->asked, question, error));
+    text_list observables =
+        question->distance > 0 ? request_fields(&self->asked) : request_observables(&self->asked);
     question->observables = observables.items;
     question->count = observables.count;
     TRY(survey_run(self, add_point, error));
@@ -70,6 +98,9 @@ static epca_status estimate(survey *self, const arguments *args, epca_error *err
     json_t *record = json_object();
     record_request(record, &self->points[0].asked);
     json_put(record, "level", json_finite(question->level));
+    if (question->distance > 0) json_put(record, "statistic", json_text("covariance"));
+    if (arguments_text(args, OPTION_ALONG))
+        json_put(record, "along", json_text(arguments_text(args, OPTION_ALONG)));
     survey_gather(self, record, add_rows);
     epca_status status = survey_finish(self, estimates_print_text, error);
     for (const survey_point *point = self->points; point < self->points + self->count; point++) {
@@ -97,12 +128,14 @@ const command estimate_command = {
                "x[i], x[i,j] or x[name], and mean(F), sum(F) and any(F) range over the\n"
                "translates of F in the window. Without --observe, estimates the frequency of\n"
                "each state.\n",
-    .examples = "  epca estimate majority --box=-16..16 --observe 'x[0] == x[1]' -n 1e5\n"
-                "  epca estimate hard-core -p p=0.1:0.5:0.1 -o density.csv\n"
-                "  epca estimate parallel-ising -p beta=0.2 --torus L,L -p L=16 \\\n"
-                "      --observe 'abs(mean(self))' --level 0.99\n",
+    .examples =
+        "  epca estimate majority --box=-16..16 --observe 'x[0] == x[1]' -n 1e5\n"
+        "  epca estimate hard-core -p p=0.1:0.5:0.1 -o density.csv\n"
+        "  epca estimate parallel-ising -p beta=0.2 --torus L,L -p L=16 \\\n"
+        "      --observe 'abs(mean(self))' --level 0.99\n"
+        "  epca estimate majority -p alpha=0.5 --box=-64..64 --correlation 20 --plot c.svg\n",
     .option_groups = GROUP_MODEL | GROUP_DOMAIN | GROUP_SAMPLING | GROUP_OBSERVABLES |
-                     GROUP_STATISTICS | GROUP_MACHINE | GROUP_OUTPUT | GROUP_SWEEP | GROUP_PLOT |
-                     GROUP_LONG_RUNS | GROUP_HELP,
+                     GROUP_STATISTICS | GROUP_CORRELATION | GROUP_MACHINE | GROUP_OUTPUT |
+                     GROUP_SWEEP | GROUP_PLOT | GROUP_LONG_RUNS | GROUP_HELP,
     .run = run,
 };

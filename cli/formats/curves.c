@@ -111,6 +111,7 @@ curve_set curves_of(json_t *document, const char *x_name) {
     legend_plan plan = {.axes = json_object_get(document, "sweep")};
     curve_set self = {.x_name = x_name ? x_name : choose_x(results, plan.axes, &plan.x_is_index),
                       .y_name = result_text(json_array_get(results, 0), "observable"),
+                      .statistic = result_text(document, "statistic"),
                       .curves = json_object(),
                       .ticks = json_array()};
     for (size_t i = 0; i < sizeof INDICES / sizeof *INDICES; i++)
@@ -121,7 +122,7 @@ curve_set curves_of(json_t *document, const char *x_name) {
         has_several |=
             strcmp(result_text(json_array_get(results, i), "observable"), self.y_name) != 0;
     plan.names_observable = has_several && self.x_name;
-    if (has_several || !self.x_name) self.y_name = "mean";
+    if (has_several || !self.x_name) self.y_name = "";
     for (size_t i = 0; i < json_array_size(results); i++)
         add_point(&self, &plan, json_array_get(results, i));
     if (self.x_name) choose_scales(&self, plan.x_is_index);

@@ -5,8 +5,9 @@
 #include "formats/json.h"
 
 typedef struct {
-    const char *x_name; /* NULL if nothing varies: the observables then stand side by side */
-    const char *y_name;
+    const char *x_name;     /* NULL if nothing varies: the observables then stand side by side */
+    const char *y_name;     /* empty if the legends name several observables */
+    const char *statistic;  /* the document's, if its results are not plain means; or else empty */
     json_t *curves;         /* from each legend to its points, as [x, mean, low, high] */
     json_t *ticks;          /* without `x_name`, the observables */
     bool is_logarithmic[2]; /* across, then up */

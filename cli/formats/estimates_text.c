@@ -61,14 +61,16 @@ static void print_sampling(json_t *result) {
 void estimates_print_text(json_t *document) {
     char heading[48];
     snprintf(heading, sizeof heading, "%.12g%% interval", 100 * result_number(document, "level"));
-    const table_column columns[] = {{"observable", NULL, false},
-                                    {"mean", mean_cell, true},
-                                    {heading, interval_cell, false},
-                                    {"method", NULL, false},
-                                    {"depth", depth_cell, true}};
     bool is_sweep = json_object_get(document, "sweep");
     json_t *first = json_array_get(json_object_get(document, "results"), 0);
-    table_print(document, columns, is_sweep ? 5 : 3);
+    table_column columns[6] = {{"observable", NULL, false}}, *end = columns + 1;
+    bool has_distance = json_object_get(first, "distance");
+    if (has_distance) *end++ = (table_column){"distance", NULL, true};
+    *end++ = (table_column){has_distance ? "covariance" : "mean", mean_cell, true};
+    *end++ = (table_column){heading, interval_cell, false};
+    if (is_sweep) *end++ = (table_column){"method", NULL, false};
+    if (is_sweep) *end++ = (table_column){"depth", depth_cell, true};
+    table_print(document, columns, (size_t)(end - columns));
     putchar('\n');
     print_model_and_domain(document);
     print_fact("\nsamples  ", first, "samples");

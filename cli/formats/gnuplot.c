@@ -44,10 +44,12 @@ static void write_log_scale(FILE *stream, char axis, double span) {
 static void write_axes(FILE *stream, const curve_set *set, const char *caption) {
     fputs("set encoding utf8\nset termoption noenhanced\nset border 3 lw 1\n"
           "set tics nomirror out\nset grid lt 1 lw 0.5 lc '#e6e6e6'\nset errorbars 0.6\n"
-          "unset pointintervalbox\nset bmargin 5\nset autoscale noextend\n",
+          "set pointintervalbox 1e-6\nset bmargin 5\nset autoscale noextend\n",
           stream);
     write_text(stream, "set xlabel", set->x_name ? set->x_name : "");
-    write_text(stream, "\nset ylabel", set->y_name);
+    write_text(stream, "\nset ylabel", *set->y_name || *set->statistic ? set->statistic : "mean");
+    write_text(stream, " .", *set->y_name && *set->statistic ? " of " : "");
+    write_text(stream, " .", set->y_name);
     write_text(stream, "\nset label 1", caption);
     fputs(" at screen 0.99, 0.025 right font ',7' tc rgb '#666666'\n", stream);
     for (int axis = 0; axis < 2; axis++)

@@ -1,8 +1,7 @@
 /* Averages observables over a job's samples. Each chunk is summed by the thread that made it, and
  * the chunks are merged in order, so neither threads nor ranks can change a digit. */
 #include "engine/readout.h"
-#include "estimate/interval.h"
-#include "estimate/panel.h"
+#include "estimate/correlation.h"
 #include "model/identity.h"
 #include "sampler/drawing.h"
 
@@ -18,12 +17,21 @@ typedef struct {
     epca_observer *observers; /* by worker, then by observable */
 } estimator;
 
+static size_t count_means(const estimator *self) {
+    return self->question.count * (self->question.distance + 1);
+}
+
 static epca_status pose(epca_drawing *drawing, epca_unit *unit) {
     estimator *self = (estimator *)drawing;
     size_t count = self->question.count;
     EPCA_TRY(epca_problem_init(&drawing->problem, self->model, &unit->job, &unit->error));
-    EPCA_TRY(epca_panel_init(&self->panel, self->model, &drawing->problem,
-                             self->question.observables, count, &unit->error));
+    drawing->problem.pairs_samples = self->question.distance > 0;
+    if (drawing->problem.pairs_samples)
+        EPCA_TRY(epca_correlation_pose(&self->panel, self->model, &drawing->problem,
+                                       &self->question, &unit->error));
+    else
+        EPCA_TRY(epca_panel_init(&self->panel, self->model, &drawing->problem,
+                                 self->question.observables, count, &unit->error));
     for (size_t i = 0; i < count; i++) {
         epca_put_real(&drawing->own_facts, self->panel.observables[i].least);
         epca_put_real(&drawing->own_facts, self->panel.observables[i].greatest);
@@ -43,6 +51,9 @@ static void release(epca_experiment *base) {
 
 static epca_status measure(const estimator *self, epca_unit *unit, const epca_chunk *chunk,
                            epca_moments *moments) {
+    if (self->question.distance > 0)
+        return epca_correlation_measure(&self->panel, &self->question, chunk, moments,
+                                        &unit->error);
     size_t stride = epca_sample_stride(&self->drawing.problem.window);
     epca_observer *observers = &self->observers[unit->worker * self->question.count];
     for (size_t done = 0; done < chunk->delivered; done += EPCA_TOTAL_BLOCK) {
@@ -61,10 +72,10 @@ static epca_status measure(const estimator *self, epca_unit *unit, const epca_ch
 
 static epca_status digest(epca_drawing *drawing, epca_unit *unit, const epca_chunk *chunk) {
     const estimator *self = (estimator *)drawing;
-    epca_moments *moments = EPCA_NEW(epca_moments, self->question.count);
+    epca_moments *moments = EPCA_NEW(epca_moments, count_means(self));
     if (!moments) return EPCA_NO_MEMORY(&unit->error);
     epca_status status = measure(self, unit, chunk, moments);
-    for (size_t i = 0; i < self->question.count; i++) epca_moments_put(&moments[i], &unit->output);
+    for (size_t i = 0; i < count_means(self); i++) epca_moments_put(&moments[i], &unit->output);
     free(moments);
     return status;
 }
@@ -75,7 +86,7 @@ static epca_status fold(epca_drawing *drawing, epca_unit *unit, epca_reader *dig
     (void)unit;
     epca_writer sums = {0};
     epca_reader earlier = epca_reader_of(&drawing->now.sums);
-    for (size_t i = 0; i < self->question.count; i++) {
+    for (size_t i = 0; i < count_means(self); i++) {
         epca_moments all = epca_moments_get(&earlier), more = epca_moments_get(digested);
         epca_moments_merge(&all, &more);
         epca_moments_put(&all, &sums);
@@ -90,11 +101,18 @@ static void conclude(epca_experiment *base) {
     epca_reader sums = epca_reader_of(&self->drawing.now.sums),
                 ranges = epca_reader_of(&self->drawing.facts);
     *self->report = epca_drawing_report(&self->drawing);
-    for (size_t i = 0; i < self->question.count; i++) {
-        epca_moments moments = epca_moments_get(&sums);
+    const epca_question *question = &self->question;
+    epca_interval *interval = self->intervals;
+    for (size_t i = 0; i < question->count; i++) {
         double least = epca_get_real(&ranges), greatest = epca_get_real(&ranges);
-        self->intervals[i] = epca_interval_of(&moments, (double)self->report->unresolved, least,
-                                              greatest, self->question.level);
+        for (uint64_t distance = 0; distance <= question->distance; distance++) {
+            epca_moments moments = epca_moments_get(&sums);
+            *interval++ = question->distance > 0
+                              ? epca_correlation_interval(&moments, base->wanted, least, greatest,
+                                                          distance == 0, question->level)
+                              : epca_interval_of(&moments, (double)self->report->unresolved, least,
+                                                 greatest, question->level);
+        }
     }
 }
 
@@ -113,10 +131,16 @@ static epca_status new_estimator(const epca_model *model, const epca_job *job,
     if (!(question->level >= 0 && question->level < 1))
         return EPCA_REFUSE(error, "the level must lie between 0 and 1, such as 0.95");
     if (question->count == 0) return EPCA_REFUSE(error, "an estimate needs an observable");
+    if (question->distance > EPCA_MAX_DISTANCE)
+        return EPCA_REFUSE(error, "a correlation may reach a distance of %d at most",
+                           EPCA_MAX_DISTANCE);
     EPCA_TRY(epca_check_job(job, error));
     uint64_t identity = epca_identify_text(epca_identify(model, job), "estimate");
     for (size_t i = 0; i < question->count; i++)
         identity = epca_identify_text(identity, question->observables[i]);
+    identity = epca_identify_word(identity, question->distance);
+    for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++)
+        identity = epca_identify_word(identity, (uint64_t)question->along[axis]);
     estimator *self = EPCA_NEW(estimator, 1);
     if (!self) return EPCA_NO_MEMORY(error);
     *self = (estimator){

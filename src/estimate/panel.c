@@ -61,16 +61,24 @@ void epca_panel_free(epca_panel *self) {
 }
 
 /* Names are always quoted, since a bare one might also be a parameter or a coordinate. */
-char *epca_frequency_formula(const epca_model *model, const epca_job *job, size_t state) {
-    static const char *const ORIGINS[EPCA_MAX_DIMENSION] = {"x[0]", "x[0,0]", "x[0,0,0]"};
+static char *spell_test(const epca_model *model, const char *before, size_t state,
+                        const char *after) {
     const char *name = epca_model_state_name(model, state), *digits = name + (*name == '-');
     bool is_number = *digits && epca_decimal_length(digits) == strlen(digits);
     const char *quote = is_number ? "" : strchr(name, '\'') ? "\"" : "'";
+    char *formula;
+    return asprintf(&formula, "%s == %s%s%s%s", before, quote, name, quote, after) < 0 ? NULL
+                                                                                       : formula;
+}
+
+char *epca_state_formula(const epca_model *model, size_t state) {
+    return spell_test(model, "self", state, "");
+}
+
+char *epca_frequency_formula(const epca_model *model, const epca_job *job, size_t state) {
+    static const char *const ORIGINS[EPCA_MAX_DIMENSION] = {"x[0]", "x[0,0]", "x[0,0,0]"};
     bool is_at_origin = job->domain.kind == EPCA_NATURAL_DOMAIN && model->dimension > 0 &&
                         job->window.dimension == 0;
-    char *formula;
-    int length = asprintf(&formula, "%s == %s%s%s%s",
-                          is_at_origin ? ORIGINS[model->dimension - 1] : "mean(self", quote, name,
-                          quote, is_at_origin ? "" : ")");
-    return length < 0 ? NULL : formula;
+    return is_at_origin ? spell_test(model, ORIGINS[model->dimension - 1], state, "")
+                        : spell_test(model, "mean(self", state, ")");
 }

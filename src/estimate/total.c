@@ -172,7 +172,9 @@ static size_t follow(const epca_total *self, const uint8_t *sample, size_t step,
     return run.length;
 }
 
-static int64_t total_along(const epca_total *self, const uint8_t *sample, epca_run row) {
+/* `each` may be NULL. */
+static int64_t total_along(const epca_total *self, const uint8_t *sample, epca_run row,
+                           double *each) {
     uint32_t positions[EPCA_TOTAL_BLOCK];
     int64_t total = 0;
     while (row.length > 0) {
@@ -180,6 +182,8 @@ static int64_t total_along(const epca_total *self, const uint8_t *sample, epca_r
             follow(self, sample, 1, (epca_run){row.start, EPCA_MIN(row.length, EPCA_TOTAL_BLOCK)},
                    positions);
         for (size_t i = 0; i < done; i++) total += self->values.items[positions[i]];
+        for (size_t i = 0; each && i < done; i++)
+            *each++ = (double)self->values.items[positions[i]];
         row.start.at[EPCA_LAST_AXIS] += (int64_t)done;
         row.length -= done;
     }
@@ -195,7 +199,7 @@ void epca_total_measure(const epca_total *self, const uint8_t *samples, size_t c
         epca_point at = epca_bounds_row_start(&self->translates, row);
         if (2 * length > count) {
             for (size_t i = 0; i < count; i++)
-                totals[i] += total_along(self, samples + i * stride, (epca_run){at, length});
+                totals[i] += total_along(self, samples + i * stride, (epca_run){at, length}, NULL);
             continue;
         }
         for (size_t moved = 0; moved < length; moved++, at.at[EPCA_LAST_AXIS]++) {
@@ -204,4 +208,11 @@ void epca_total_measure(const epca_total *self, const uint8_t *samples, size_t c
             for (size_t i = 0; i < count; i++) totals[i] += self->values.items[positions[i]];
         }
     }
+}
+
+void epca_total_list(const epca_total *self, const uint8_t *sample, double *values) {
+    size_t length = (size_t)epca_bounds_side(&self->translates, EPCA_LAST_AXIS);
+    for (size_t row = 0; row < epca_bounds_row_count(&self->translates); row++)
+        total_along(self, sample, (epca_run){epca_bounds_row_start(&self->translates, row), length},
+                    values + row * length);
 }

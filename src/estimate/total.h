@@ -40,4 +40,7 @@ epca_status epca_check_observed(const epca_number *value, const epca_place *plac
 void epca_total_measure(const epca_total *self, const uint8_t *samples, size_t count,
                         int64_t *totals);
 
+/* The value at each translate of one sample, in the order of the cells. */
+void epca_total_list(const epca_total *self, const uint8_t *sample, double *values);
+
 #endif

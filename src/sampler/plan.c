@@ -50,6 +50,8 @@ static void size_chunks(epca_plan *self, const epca_problem *problem,
     self->least_rounds = self->reads_once ? LEAST_ROUNDS : (size_t)fmin(ceil(worth), MOST_ROUNDS);
     self->least_rounds = EPCA_MIN(self->least_rounds, self->most_rounds);
     if (!self->reads_once) self->most_rounds = self->least_rounds;
+    if (problem->pairs_samples && lanes % 2)
+        self->most_rounds = self->least_rounds = epca_round_up(self->least_rounds, 2);
     epca_bounds base = self->search.cone_depth
                            ? epca_cone_bounds(&problem->cone, self->search.first_depth)
                            : problem->system.cells;

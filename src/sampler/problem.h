@@ -19,6 +19,7 @@ typedef struct {
     uint64_t salt; /* from the laws and the cells, so that the points of a sweep are independent */
     unsigned threads;
     bool has_own_limit; /* the user's limit replaces the default one on work */
+    bool pairs_samples; /* so that a chunk must hold an even number */
     double memory;      /* of the machine, in bytes */
     epca_watch watch;   /* for work that comes before the samples */
 } epca_problem;
