@@ -173,3 +173,20 @@ def solve(bench: Bench) -> Iterator[Row]:
             raise MeasurementError(f"the means {ours['mean']} and {theirs} disagree")
         costs = one.seconds, two.seconds, two.megabytes, power.seconds, power.seconds / one.seconds
         yield cells, *costs, f"{ours['mean']:.12f}", ours["error_bound"]
+
+
+@table(
+    "Majority at alpha = 0.45: seconds under mpirun, start-up included, with one thread a rank",
+    *("n", "samples", "one rank", "two ranks", "ratio"),
+)
+def ranks(bench: Bench) -> Iterator[Row]:
+    for sizes, samples in (("64", 1_000_000), ("4:256:*4", 30_000)):
+        job = ("estimate", "majority", "--box=-n..n", f"-pn={sizes}", "--observe=x[0] == x[1]")
+        options = (f"-n{bench.scaled(samples)}", "--seed=1", "--threads=1")
+        one, two = (
+            bench.measure("mpirun", "--allow-run-as-root", "-n", k, bench.command, *job, *options)
+            for k in "12"
+        )
+        if one.output != two.output:
+            raise MeasurementError("one rank and two disagree")
+        yield sizes, bench.scaled(samples), one.seconds, two.seconds, one.seconds / two.seconds
