@@ -18,11 +18,14 @@ typedef EPCA_ARRAY(uint32_t) epca_words;
 /* Returns the moved items, or else the same ones with `capacity` unchanged. */
 void *epca_array_grow(void *items, size_t item_size, size_t needed, size_t *capacity);
 
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): items may be pointers. */
+#define EPCA_ITEM_SIZE(items) (sizeof *(items))
+
 /* Both are false when memory runs out. */
 #define EPCA_RESERVE(array, needed)                                                                \
     ((needed) <= (array)->capacity ||                                                              \
-     ((array)->items =                                                                             \
-          epca_array_grow((array)->items, sizeof *(array)->items, needed, &(array)->capacity),     \
+     ((array)->items = epca_array_grow((array)->items, EPCA_ITEM_SIZE((array)->items), needed,     \
+                                       &(array)->capacity),                                        \
       (needed) <= (array)->capacity))
 #define EPCA_PUSH(array, ...)                                                                      \
     (EPCA_RESERVE(array, (array)->count + 1) &&                                                    \
@@ -34,6 +37,7 @@ void *epca_array_grow(void *items, size_t item_size, size_t needed, size_t *capa
 /* The same, on large pages where the system has them; for long arrays that will be used whole. */
 void *epca_array_new_large(size_t count, size_t item_size);
 
+/* NOLINTNEXTLINE(bugprone-sizeof-expression) */
 #define EPCA_LENGTH(array) (sizeof(array) / sizeof *(array))
 
 #endif

@@ -45,7 +45,9 @@ static uint64_t widest_span(const epca_profile *profile) {
 }
 
 static bool is_short_decimal(mpq_srcptr value) {
-    return mpz_fits_uint_p(mpq_denref(value)) && 1000000000 % mpz_get_ui(mpq_denref(value)) == 0;
+    unsigned long denominator =
+        mpz_fits_uint_p(mpq_denref(value)) ? mpz_get_ui(mpq_denref(value)) : 0;
+    return denominator > 0 && 1000000000 % denominator == 0;
 }
 
 double epca_round_up_decimal(double value) {

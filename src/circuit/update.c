@@ -217,7 +217,8 @@ static epca_signal map_plane(compiler *self, size_t map, bool is_boundary) {
     if (self->format->word_count == 0)
         return map < epca_die_plane_count(self->die) ? epca_input(&self->logic, map) : EPCA_LOW;
     /* A boundary cell takes its state whatever the law would have been. */
-    size_t digits = epca_digits_for(coupling->state_count), law = is_boundary ? 0 : map / digits;
+    size_t digits = EPCA_MAX(epca_digits_for(coupling->state_count), 1),
+           law = is_boundary ? 0 : map / digits;
     self->wanted = states_with_digit(map % digits);
     return answer_law(self, &coupling->decisions.items[coupling->laws.items[law]]);
 }

@@ -137,7 +137,7 @@ epca_status epca_members_merge(epca_board *host, double *work, epca_error *error
     self.strands = EPCA_NEW(const uint64_t *, self.strand_count);
     self.live = EPCA_NEW(uint64_t, self.width);
     self.live_lines = EPCA_NEW(size_t, self.width / EPCA_LINE_WORDS);
-    self.kept = EPCA_NEW(uint64_t, most * self.strand_count);
+    uint64_t *kept = self.kept = EPCA_NEW(uint64_t, most * self.strand_count);
     epca_status status = EPCA_OK;
     if (!self.strands || !self.live || !self.live_lines || !self.kept)
         status = EPCA_NO_MEMORY(error);
@@ -147,6 +147,6 @@ epca_status epca_members_merge(epca_board *host, double *work, epca_error *error
     free(self.strands);
     free(self.live);
     free(self.live_lines);
-    free(self.kept);
+    free(kept);
     return status;
 }
