@@ -32,8 +32,11 @@ double epca_blocks_size(const epca_line_rule *rule, size_t block_length) {
 
 epca_format epca_blocks_format(const epca_line_rule *rule, size_t block_length) {
     const epca_coupling *coupling = rule->coupling;
-    return (epca_format){coupling->state_count, block_length, words_of(rule, block_length),
-                         coupling->laws.count * epca_digits_for(coupling->state_count)};
+    return (epca_format){.state_count = coupling->state_count,
+                         .block_length = block_length,
+                         .word_count = words_of(rule, block_length),
+                         .map_count =
+                             coupling->laws.count * epca_digits_for(coupling->state_count)};
 }
 
 static void find_laws(automaton *self) {

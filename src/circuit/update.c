@@ -226,7 +226,8 @@ static epca_signal map_plane(compiler *self, size_t map, bool is_boundary) {
 static epca_signal new_plane(compiler *self, size_t plane, bool is_boundary) {
     const epca_format *format = self->format;
     size_t states = format->state_count, first_digit = epca_first_trajectory_plane(format);
-    if (plane < states) return can_become(self, (epca_state_set)1 << plane);
+    if (plane < states && !format->is_unbounded)
+        return can_become(self, (epca_state_set)1 << plane);
     /* Only a boundary cell makes words here. It knows their first letter, and allows any others. */
     if (plane < epca_first_map_plane(format))
         return new_plane(self, (plane - states) * states / format->word_count, is_boundary);

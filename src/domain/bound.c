@@ -7,7 +7,7 @@
 #define MOST_BLOCK_GATES 0x1p18
 
 static bool is_of_blocks(epca_bound bound) {
-    return bound != EPCA_OF_CELLS && bound != EPCA_OF_CONFIGURATIONS;
+    return bound > EPCA_OF_CELLS && bound < EPCA_OF_CONFIGURATIONS;
 }
 
 static epca_line_rule line_rule_of(const epca_system *system) {
@@ -47,7 +47,8 @@ epca_status epca_bound_compile(epca_system *system, epca_bound bound, epca_error
         EPCA_TRY(epca_compile_blocks(&rule, format, &system->block_updates[bound], error));
     } else {
         *format = system->formats[EPCA_OF_CELLS];
-        for (size_t i = 0; i < system->kinds.count; i++)
+        format->is_unbounded = bound == EPCA_UNBOUNDED;
+        for (size_t i = 0; !format->is_unbounded && i < system->kinds.count; i++)
             format->map_count =
                 EPCA_MAX(format->map_count, epca_die_plane_count(&system->kinds.items[i].die));
     }

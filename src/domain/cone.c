@@ -25,6 +25,13 @@ void epca_cone_init(epca_cone *self, const epca_system *system, const epca_windo
     }
 }
 
+void epca_cone_init_lasting(epca_cone *self, const epca_system *system, const epca_window *window) {
+    epca_cone_init(self, system, window);
+    epca_bounds_include(&self->reach, (epca_point){{0}});
+    for (size_t i = 0; i < self->diagonal_count; i++)
+        self->diagonals[i].growth = EPCA_MAX(self->diagonals[i].growth, 0);
+}
+
 epca_run epca_cone_trim(const epca_cone *self, uint64_t depth, epca_run row) {
     int64_t low = row.start.at[EPCA_LAST_AXIS], high = low + (int64_t)row.length - 1;
     row.start.at[EPCA_LAST_AXIS] = 0;

@@ -19,6 +19,9 @@ typedef struct {
 
 void epca_cone_init(epca_cone *self, const epca_system *system, const epca_window *window);
 
+/* The cells that the window depends on at any time up to the present, not only at the present. */
+void epca_cone_init_lasting(epca_cone *self, const epca_system *system, const epca_window *window);
+
 static inline epca_bounds epca_cone_bounds(const epca_cone *self, uint64_t depth) {
     return epca_bounds_grow(&self->apex, &self->reach, (int64_t)depth);
 }

@@ -3,7 +3,7 @@
 static void free_kind(epca_kind *self) {
     epca_coupling_free(&self->coupling);
     epca_die_free(&self->die);
-    for (int bound = 0; bound < EPCA_BOUND_COUNT; bound++)
+    for (int bound = 0; bound < EPCA_FORMAT_COUNT; bound++)
         for (int tracking = 0; tracking < EPCA_TRACKING_COUNT; tracking++)
             epca_program_free(&self->updates[bound][tracking]);
     free(self->sites.items);
@@ -89,11 +89,11 @@ static epca_status add_cell(epca_system *self, const epca_model *model, uint32_t
     return status;
 }
 
-static epca_status add_boundary(epca_system *self, const epca_model *model, const char *law,
-                                epca_error *error) {
+static epca_status add_law(epca_system *self, const epca_model *model, const char *law,
+                           const char *subject, epca_error *error) {
     epca_rule rule;
     epca_kind *kind;
-    epca_status status = epca_rule_init_boundary(&rule, model, law, error);
+    epca_status status = epca_rule_init_law(&rule, model, law, subject, error);
     if (status == EPCA_OK) status = add_rule(self, &rule, NULL, &kind, error);
     epca_rule_free(&rule);
     return status;
@@ -139,12 +139,22 @@ static bool find_dependence(epca_system *self) {
     return true;
 }
 
-epca_status epca_system_init(epca_system *self, const epca_model *model, const epca_domain *domain,
-                             epca_layout layout, epca_error *error) {
+static void init_empty(epca_system *self, const epca_model *model, epca_layout layout) {
     *self = (epca_system){.dimension = model->dimension,
                           .state_count = epca_model_state_count(model),
                           .layout = layout};
     self->formats[EPCA_OF_CELLS] = (epca_format){self->state_count, .block_length = 1};
+}
+
+epca_status epca_system_init_law(epca_system *self, const epca_model *model, const char *law,
+                                 const char *subject, epca_error *error) {
+    init_empty(self, model, EPCA_ORDERED);
+    return add_law(self, model, law, subject, error);
+}
+
+epca_status epca_system_init(epca_system *self, const epca_model *model, const epca_domain *domain,
+                             epca_layout layout, epca_error *error) {
+    init_empty(self, model, layout);
     if (domain->kind > EPCA_BOX) return EPCA_REFUSE(error, "unknown kind of domain");
     if (domain->boundary && domain->kind != EPCA_BOX)
         return EPCA_REFUSE(error, "only a box has a boundary");
@@ -158,6 +168,7 @@ epca_status epca_system_init(epca_system *self, const epca_model *model, const e
                                          error));
     }
     EPCA_TRY(add_cell(self, model, 0, NULL, error));
-    if (self->shape == EPCA_ON_BOX) EPCA_TRY(add_boundary(self, model, domain->boundary, error));
+    if (self->shape == EPCA_ON_BOX)
+        EPCA_TRY(add_law(self, model, domain->boundary, EPCA_BOUNDARY_SUBJECT, error));
     return find_dependence(self) ? EPCA_OK : EPCA_NO_MEMORY(error);
 }

@@ -11,7 +11,7 @@ typedef enum { EPCA_ON_LATTICE, EPCA_ON_TORUS, EPCA_ON_BOX, EPCA_ON_LIST } epca_
 typedef struct {
     epca_coupling coupling;
     epca_die die;
-    epca_program updates[EPCA_BOUND_COUNT][EPCA_TRACKING_COUNT];
+    epca_program updates[EPCA_FORMAT_COUNT][EPCA_TRACKING_COUNT];
     /* The offset of each input; or, for listed cells, the inputs of each member in turn. */
     EPCA_ARRAY(epca_point) sites;
     epca_words members; /* listed cells */
@@ -31,13 +31,19 @@ typedef struct {
     EPCA_ARRAY(epca_point) dependence; /* V: the offsets that matter, or else the origin */
     epca_bounds reach;                 /* of V */
     /* Only the envelope is compiled at first, and the others are zeroed. */
-    epca_format formats[EPCA_BOUND_COUNT];
-    epca_program block_updates[EPCA_BOUND_COUNT];
+    epca_format formats[EPCA_FORMAT_COUNT];
+    epca_program block_updates[EPCA_FORMAT_COUNT];
 } epca_system;
 
 /* Free the system whatever the status. */
 epca_status epca_system_init(epca_system *self, const epca_model *model, const epca_domain *domain,
                              epca_layout layout, epca_error *error);
+
+/* One kind of cell, which reads nothing and follows a law written as for a boundary. Messages call
+ * it `subject`. Free the system whatever the status. */
+epca_status epca_system_init_law(epca_system *self, const epca_model *model, const char *law,
+                                 const char *subject, epca_error *error);
+
 void epca_system_free(epca_system *self);
 
 /* The exact rule of a listed cell or, with `index` 0, of every cell of a lattice model. Free the

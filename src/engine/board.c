@@ -51,6 +51,7 @@ static void add_slices(epca_board *self, size_t line, size_t end, size_t kind) {
     if (cells->die.level_count > 0) cost += cells->die.levels[0].program.gates.count;
     size_t count = epca_divide_up(end - line, EPCA_SLICE_LINES);
     if (count == 0) return;
+    self->line_count += end - line;
     self->step_work += (double)((end - line + count * SLICE_OVERHEAD_LINES) * cost);
     size_t shortest = (end - line) / count, longer = (end - line) % count;
     for (size_t i = 0; i < count; i++) {
@@ -61,7 +62,7 @@ static void add_slices(epca_board *self, size_t line, size_t end, size_t kind) {
 }
 
 static void slice_rows(epca_board *self) {
-    self->slices.count = 0;
+    self->slices.count = self->line_count = 0;
     self->step_work = WORK_PER_STEP + WORK_PER_ROW * (double)self->rows.count;
     size_t start = 0, end = 0;
     for (size_t i = 0; i < self->rows.count; i++) {
@@ -93,10 +94,10 @@ static void find_rows(epca_board *self) {
     slice_rows(self);
 }
 
-void epca_board_shrink(epca_board *self) {
+void epca_board_shrink(epca_board *self, uint64_t steps) {
     epca_bounds drift = {self->spec.cone->reach.low, self->spec.cone->reach.low};
-    self->frame = epca_bounds_grow(&self->frame, &drift, -1);
-    self->spec.depth--;
+    self->frame = epca_bounds_grow(&self->frame, &drift, -(int64_t)steps);
+    self->spec.depth -= steps;
     find_rows(self);
 }
 

@@ -43,6 +43,7 @@ typedef struct epca_board {
     uint8_t *memory, *now, *next;
     EPCA_ARRAY(epca_row) rows;     /* the cells that a step makes, or has just made */
     EPCA_ARRAY(epca_slice) slices; /* the lines that cover them */
+    size_t line_count;             /* in them all */
     double step_work;
     ptrdiff_t *reads;       /* on a lattice: in bits, from a cell to each input of its program */
     ptrdiff_t *block_reads; /* and to each of the second pass */
@@ -71,8 +72,8 @@ epca_status epca_board_add_members(epca_board *self, size_t count, epca_error *e
 /* Makes every cell unknown again. A trajectory goes on. */
 void epca_board_forget(epca_board *self);
 
-/* Moves a cone's rows and slices one step towards the present. */
-void epca_board_shrink(epca_board *self);
+/* Moves a cone's rows and slices some steps towards the present. */
+void epca_board_shrink(epca_board *self, uint64_t steps);
 
 static inline const epca_program *epca_board_update(const epca_board *self, size_t kind) {
     return &self->spec.system->kinds.items[kind].updates[self->spec.bound][self->spec.tracking];

@@ -1,11 +1,12 @@
 /* Steps boards forward in time.
  *
  * A step's slices are grouped into tiles. The first tile goes on with the engine's stream and each
- * other has a stream of its own, so that threads can share a step without changing its result. */
+ * other with a stream of its own, so that threads can share a step without changing its result. */
 #ifndef EPCA_ENGINE_ENGINE_H
 #define EPCA_ENGINE_ENGINE_H
 
 #include "engine/board.h"
+#include "engine/squad.h"
 #include "engine/team.h"
 
 typedef struct {
@@ -15,8 +16,10 @@ typedef struct {
     epca_stream stream;
     double work; /* of all its steps, in gates times lines */
     epca_worker *lead;
-    epca_worker **hands; /* for the other tiles, one a thread; made on first need, like the team */
-    epca_team *team;
+    epca_worker **hands; /* one a thread, for tiles; made on first need, like the squad */
+    epca_squad *squad;
+    EPCA_ARRAY(epca_source *) sources; /* of the tiles after the first */
+    size_t seeded_tiles;
 } epca_engine;
 
 /* Free the engine whatever the status. */
@@ -29,7 +32,11 @@ void epca_engine_seed(epca_engine *self, epca_stream stream);
 
 epca_status epca_engine_step(epca_engine *self, epca_board *board, epca_error *error);
 
-/* Whether threads can share the steps of a board with this many cells times lanes. */
-bool epca_engine_shares_steps(double bits);
+/* Runs a task on each item, on all the engine's threads if there are several items. */
+epca_status epca_engine_share(epca_engine *self, size_t item_count, epca_item_task *task,
+                              void *context, epca_error *error);
+
+/* The number of tiles into which work on this many lines is cut. */
+size_t epca_tile_count(size_t line_count);
 
 #endif

@@ -1,35 +1,12 @@
 /* The build defines KERNEL as portable, avx2 or avx512, with the matching compiler flags. */
 #include "engine/kernel.h"
 
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
+#include "engine/kernel_count.h"
+#include "engine/kernel_vector.h"
 
 #ifndef KERNEL
 #define KERNEL portable
 #endif
-
-#if defined __AVX512F__
-enum { VECTOR_BYTES = 64 };
-#elif defined __AVX2__
-enum { VECTOR_BYTES = 32 };
-#else
-enum { VECTOR_BYTES = 16 };
-#endif
-
-typedef uint64_t vector __attribute__((vector_size(VECTOR_BYTES)));
-
-#define INLINE static inline __attribute__((always_inline))
-
-INLINE vector load(const void *from) {
-    vector value;
-    memcpy(&value, from, sizeof value);
-    return value;
-}
-
-INLINE void store(void *to, vector value) {
-    memcpy(to, &value, sizeof value);
-}
 
 /* ---- Random lines ---- */
 
@@ -158,14 +135,6 @@ INLINE size_t deposit_line(epca_planes to, const uint8_t *ties, epca_planes pool
     return at;
 }
 #else
-INLINE vector count_bits(vector bits) {
-    bits -= bits >> 1 & 0x5555555555555555;
-    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-    bits = (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f;
-    for (int by = 8; by < 64; by *= 2) bits += bits >> by;
-    return bits & 127;
-}
-
 enum { LINE_VECTORS = EPCA_LINE_BYTES / VECTOR_BYTES };
 
 /* Spreads the low bits of each word over its ties. The vectors go in step, to hide their latency.
@@ -231,6 +200,6 @@ static size_t deposit(epca_planes to, const uint8_t *ties, epca_planes pool, siz
 }
 
 #define DEFINE_KERNEL(name)                                                                        \
-    const epca_kernel epca_kernel_##name = {#name, generate, run, shift, deposit}
+    const epca_kernel epca_kernel_##name = {#name, generate, run, shift, deposit, count}
 #define EXPAND_KERNEL(name) DEFINE_KERNEL(name)
 EXPAND_KERNEL(KERNEL);

@@ -12,6 +12,8 @@ typedef struct {
     size_t stride, line_count;
 } epca_planes;
 
+enum { EPCA_MOST_COUNTED_LINES = 248 };
+
 typedef struct {
     const char *name;
 
@@ -28,6 +30,10 @@ typedef struct {
      * a line left, and returns the number of lines done. */
     size_t (*deposit)(epca_planes to, const uint8_t *ties, epca_planes pool, size_t *cursor,
                       unsigned digits);
+
+    /* Adds `weight` to a lane's total for each of its high bits. There are 1 or 8 to 512 lanes, in
+     * turn along each line, and at most EPCA_MOST_COUNTED_LINES lines, which lie `stride` apart. */
+    void (*count)(epca_planes lines, size_t lanes, uint64_t weight, uint64_t *totals);
 } epca_kernel;
 
 extern const epca_kernel epca_kernel_portable, epca_kernel_avx2, epca_kernel_avx512;

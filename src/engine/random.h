@@ -13,7 +13,10 @@ typedef enum {
     EPCA_FOR_SAMPLES,
     EPCA_FOR_CONE_PILOT,
     EPCA_FOR_DOMAIN_PILOT,
-    EPCA_FOR_CHECKS
+    EPCA_FOR_CHECKS,
+    EPCA_FOR_STARTS,
+    EPCA_FOR_RUNS,
+    EPCA_FOR_FOLLOWING
 } epca_purpose;
 
 typedef struct {

@@ -28,7 +28,7 @@ static void read_rows(const epca_readout *self, row_reader *read_row, uint8_t *t
     for (size_t i = 0; i < self->window->runs.count; i++) {
         for (epca_run run = self->window->runs.items[i]; run.length > 0;) {
             epca_row row = epca_board_take(board, &run);
-            for (size_t plane = 1; plane < board->plane_count; plane++)
+            for (size_t plane = 0; plane < board->plane_count; plane++)
                 if (worth_of(board, plane))
                     read_row(self, epca_board_plane(board, plane), worth_of(board, plane), row, to);
             to += row.length;

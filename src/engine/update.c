@@ -2,15 +2,6 @@
 
 #include "engine/members.h"
 
-/* A lattice's input is the plane itself, unless it starts within a byte. */
-static uint8_t *read_shifted(uint8_t *planes, const epca_slice *slice, ptrdiff_t offset,
-                             const epca_kernel *kernel, uint8_t *strip) {
-    uint8_t *start = planes + slice->line * EPCA_LINE_BYTES + (offset >> 3);
-    if ((offset & 7) == 0) return start;
-    kernel->shift(strip, start, offset & 7, slice->line_count);
-    return strip;
-}
-
 static inline void gather(uint8_t *to, const uint8_t *plane, const size_t *places,
                           const epca_point *sites, size_t site_stride, size_t count,
                           size_t cell_bytes, size_t size) {
@@ -77,7 +68,7 @@ static void run_slice(const epca_board *board, const epca_slice *slice, epca_wor
         else if (board->places)
             slots[i] = read_listed(board, slice, label - throw_planes, strip);
         else
-            slots[i] = read_shifted(board->now, slice, board->reads[i], worker->kernel, strip);
+            slots[i] = epca_read_shifted(board->now, slice, board->reads[i], worker->kernel, strip);
         if (slots[i] == strip) strip += EPCA_STRIP_BYTES;
     }
     to.first += (board->plane_count - program->output_count) * to.stride;
@@ -97,7 +88,7 @@ void epca_update_blocks(const epca_board *board, size_t index, epca_worker *work
     for (size_t i = 0; i < program->inputs.count; i++) {
         size_t plane = program->inputs.items[i] % epca_first_trajectory_plane(board->format);
         uint8_t *planes = plane < epca_first_map_plane(board->format) ? board->next : board->now;
-        slots[i] = read_shifted(planes, slice, board->block_reads[i], worker->kernel, strip);
+        slots[i] = epca_read_shifted(planes, slice, board->block_reads[i], worker->kernel, strip);
         if (slots[i] == strip) strip += EPCA_STRIP_BYTES;
     }
     run_into(program, slice, worker, (target){board->now, board->plane_bytes});
@@ -132,14 +123,30 @@ void epca_wrap_torus(epca_board *board) {
     wrap_planes(board, 0, board->plane_count);
 }
 
+/* For a kind that reads nothing. */
+static void draw_lines(const epca_board *board, epca_worker *worker, size_t kind, epca_planes to) {
+    const epca_program *program =
+        &worker->system->kinds.items[kind].updates[board->spec.bound][board->spec.tracking];
+    for (size_t line = 0; line < to.line_count; line += EPCA_SLICE_LINES) {
+        epca_slice slice = {line, EPCA_MIN(to.line_count - line, (size_t)EPCA_SLICE_LINES), kind};
+        epca_worker_throw(worker, kind, slice.line_count);
+        uint8_t **slots = epca_worker_slots(worker, program);
+        for (size_t i = 0; i < program->inputs.count; i++)
+            slots[i] = &worker->throw [(size_t)program->inputs.items[i] * EPCA_STRIP_BYTES];
+        run_into(program, &slice, worker, (target){to.first, to.stride});
+    }
+}
+
+void epca_draw_cells(epca_board *board, epca_worker *worker) {
+    draw_lines(board, worker, 0,
+               (epca_planes){board->now, board->plane_bytes, board->plane_bytes / EPCA_LINE_BYTES});
+}
+
 void epca_draw_boundary(epca_board *board, epca_worker *worker) {
     size_t lines = board->boundary_lines;
-    for (size_t line = 0; line < lines; line += EPCA_SLICE_LINES) {
-        epca_slice slice = {line, EPCA_MIN(lines - line, (size_t)EPCA_SLICE_LINES),
-                            EPCA_BOUNDARY_KIND};
-        epca_worker_throw(worker, slice.kind, slice.line_count);
-        run_slice(board, &slice, worker, (target){board->boundary_planes, lines * EPCA_LINE_BYTES});
-    }
+    if (lines == 0) return;
+    draw_lines(board, worker, EPCA_BOUNDARY_KIND,
+               (epca_planes){board->boundary_planes, lines * EPCA_LINE_BYTES, lines});
 }
 
 void epca_fill_margins(epca_board *board, size_t first, size_t end) {

@@ -14,6 +14,19 @@ epca_slice_update epca_update_slice;
  * and the second the members' next planes. */
 epca_slice_update epca_update_blocks, epca_update_members;
 
+/* Lines that start this many bits into some planes: in place if that is a whole byte, or else
+ * shifted into the strip. */
+static inline uint8_t *epca_read_shifted(uint8_t *planes, const epca_slice *slice, ptrdiff_t offset,
+                                         const epca_kernel *kernel, uint8_t *strip) {
+    uint8_t *start = planes + slice->line * EPCA_LINE_BYTES + (offset >> 3);
+    if ((offset & 7) == 0) return start;
+    kernel->shift(strip, start, offset & 7, slice->line_count);
+    return strip;
+}
+
+/* Draws every cell of the board, each on its own, from the one kind of the worker's system. */
+void epca_draw_cells(epca_board *board, epca_worker *worker);
+
 /* Draws the boundary of a box, and keeps it aside. */
 void epca_draw_boundary(epca_board *board, epca_worker *worker);
 

@@ -25,7 +25,7 @@ static needs needs_of(const epca_system *system) {
         allow_for(&all, &system->block_updates[bound], 0);
     for (size_t i = 0; i < system->kinds.count; i++) {
         const epca_kind *kind = &system->kinds.items[i];
-        for (int bound = 0; bound < EPCA_BOUND_COUNT; bound++)
+        for (int bound = 0; bound < EPCA_FORMAT_COUNT; bound++)
             for (int tracking = 0; tracking < EPCA_TRACKING_COUNT; tracking++)
                 allow_for(&all, &kind->updates[bound][tracking], 0);
         for (size_t level = 0; level < kind->die.level_count; level++) {
@@ -51,11 +51,6 @@ static void share_out(epca_worker *self, const needs *all) {
     self->registers = self->slots + all->inputs + all->outputs;
     for (size_t i = 0; i < all->registers; i++)
         self->registers[i] = take(&memory, EPCA_STRIP_BYTES);
-    for (size_t kind = 0; kind < self->system->kinds.count; kind++) {
-        const epca_die *die = &self->system->kinds.items[kind].die;
-        for (size_t level = 1; level < die->level_count; level++)
-            self->pools[kind][level].planes = take(&memory, die->digits * pool_plane_bytes(level));
-    }
 }
 
 epca_worker *epca_worker_new(const epca_system *system, const epca_kernel *kernel) {
@@ -68,13 +63,12 @@ epca_worker *epca_worker_new(const epca_system *system, const epca_kernel *kerne
     *self = (epca_worker){
         .kernel = kernel,
         .system = system,
-        .pools = (void *)epca_allocate_lines(system->kinds.count * sizeof *self->pools /
-                                             EPCA_LINE_BYTES),
-        .memory =
-            epca_allocate_lines((strips * EPCA_STRIP_BYTES + all.pool_bytes) / EPCA_LINE_BYTES),
+        .own_source = epca_source_new(system),
+        .memory = epca_allocate_lines(strips * EPCA_STRIP_BYTES / EPCA_LINE_BYTES),
         .slots = (uint8_t **)epca_allocate_lines(slot_bytes / EPCA_LINE_BYTES),
     };
-    if (!self->pools || !self->memory || !self->slots) {
+    self->source = self->own_source;
+    if (!self->source || !self->memory || !self->slots) {
         epca_worker_free(self);
         return NULL;
     }
@@ -84,15 +78,33 @@ epca_worker *epca_worker_new(const epca_system *system, const epca_kernel *kerne
 
 void epca_worker_free(epca_worker *self) {
     if (!self) return;
-    free(self->pools);
+    free(self->own_source);
     free(self->memory);
     free(self->slots);
     free(self);
 }
 
-void epca_worker_seed(epca_worker *self, const epca_stream *stream) {
+/* ---- Sources ---- */
+
+epca_source *epca_source_new(const epca_system *system) {
+    size_t head_bytes = epca_round_up(sizeof(epca_source) +
+                                          system->kinds.count * sizeof(epca_pool[EPCA_MAX_LEVELS]),
+                                      EPCA_LINE_BYTES);
+    uint8_t *memory =
+        epca_allocate_lines((head_bytes + needs_of(system).pool_bytes) / EPCA_LINE_BYTES);
+    if (!memory) return NULL;
+    epca_source *self = (epca_source *)take(&memory, head_bytes);
+    for (size_t kind = 0; kind < system->kinds.count; kind++) {
+        const epca_die *die = &system->kinds.items[kind].die;
+        for (size_t level = 1; level < die->level_count; level++)
+            self->pools[kind][level].planes = take(&memory, die->digits * pool_plane_bytes(level));
+    }
+    return self;
+}
+
+void epca_source_seed(epca_source *self, const epca_system *system, const epca_stream *stream) {
     epca_generator_seed(&self->generator, stream);
-    for (size_t kind = 0; kind < self->system->kinds.count; kind++)
+    for (size_t kind = 0; kind < system->kinds.count; kind++)
         for (size_t level = 0; level < EPCA_MAX_LEVELS; level++)
             self->pools[kind][level].cursor = SIZE_MAX;
 }
@@ -119,7 +131,7 @@ static void settle_one_by_one(epca_worker *self, const epca_die *die, const uint
     for (size_t word = 0; word < out.line_count * EPCA_LINE_WORDS; word++) {
         for (uint64_t tied = epca_load_word(ties + 8 * word); tied;) {
             if (unused == 0) {
-                self->kernel->generate(&self->generator, (uint8_t *)points, 2);
+                self->kernel->generate(&self->source->generator, (uint8_t *)points, 2);
                 unused = EPCA_LENGTH(points);
             }
             epca_weight point = points[--unused] & mask;
@@ -138,7 +150,7 @@ static void draw(epca_worker *self, size_t kind, size_t level, epca_planes out);
 static void settle_from_pool(epca_worker *self, size_t kind, size_t level, const uint8_t *ties,
                              epca_planes out) {
     const epca_die *die = &self->system->kinds.items[kind].die;
-    epca_pool *pool = &self->pools[kind][level];
+    epca_pool *pool = &self->source->pools[kind][level];
     epca_planes ahead = {pool->planes, pool_plane_bytes(level), POOL_LINES[level]};
     for (;;) {
         size_t done = self->kernel->deposit(out, ties, ahead, &pool->cursor, die->digits);
@@ -158,7 +170,7 @@ static void draw(epca_worker *self, size_t kind, size_t level, epca_planes out) 
             *ties = self->ties + level * EPCA_STRIP_BYTES;
     size_t random_count = program->inputs.count;
     uint8_t *random = self->registers[program->register_count];
-    self->kernel->generate(&self->generator, random, random_count * out.line_count);
+    self->kernel->generate(&self->source->generator, random, random_count * out.line_count);
     for (size_t i = 0; i < random_count; i++)
         slots[i] = random + i * out.line_count * EPCA_LINE_BYTES;
     for (size_t i = 0; i < program->output_count; i++)
@@ -175,6 +187,6 @@ void epca_worker_throw(epca_worker *self, size_t kind, size_t line_count) {
     if (die->level_count > 0)
         draw(self, kind, 0, (epca_planes){self->throw, EPCA_STRIP_BYTES, line_count});
     if (die->is_mirrored)
-        self->kernel->generate(&self->generator,
+        self->kernel->generate(&self->source->generator,
                                self->throw +(size_t)die->digits * EPCA_STRIP_BYTES, line_count);
 }

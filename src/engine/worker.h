@@ -14,11 +14,21 @@ typedef struct {
     size_t cursor;
 } epca_pool;
 
+/* A place in a random stream: the generator, and what has been drawn ahead from it. */
 typedef struct {
     epca_generator generator;
+    epca_pool pools[][EPCA_MAX_LEVELS]; /* by kind */
+} epca_source;
+
+/* To be freed; NULL when memory runs out. */
+epca_source *epca_source_new(const epca_system *system);
+
+void epca_source_seed(epca_source *self, const epca_system *system, const epca_stream *stream);
+
+typedef struct {
+    epca_source *source, *own_source; /* it throws from the first, which it may borrow */
     const epca_kernel *kernel;
     const epca_system *system;
-    epca_pool (*pools)[EPCA_MAX_LEVELS]; /* by kind */
     uint8_t *memory;
     uint8_t *throw, *ties, *inputs; /* strips */
     uint8_t **slots, **registers;   /* the registers are the last of the slots */
@@ -28,7 +38,9 @@ typedef struct {
 epca_worker *epca_worker_new(const epca_system *system, const epca_kernel *kernel);
 void epca_worker_free(epca_worker *self);
 
-void epca_worker_seed(epca_worker *self, const epca_stream *stream);
+static inline void epca_worker_seed(epca_worker *self, const epca_stream *stream) {
+    epca_source_seed(self->source, self->system, stream);
+}
 
 /* The program's slots, with its registers in place. Point the others, then run it. */
 static inline uint8_t **epca_worker_slots(epca_worker *self, const epca_program *program) {

@@ -1,4 +1,4 @@
-/* The law nu of a box's boundary cells. */
+/* The law nu of a box's boundary cells, or of the cells at the start of a run. */
 #include "rule/law.h"
 #include "rule/rule.h"
 
@@ -18,12 +18,12 @@ static void read_probabilities(epca_scope *scope, const char *text, epca_node *p
                                    text, count, state_count);
 }
 
-epca_status epca_rule_init_boundary(epca_rule *self, const epca_model *model, const char *law,
-                                    epca_error *error) {
+epca_status epca_rule_init_law(epca_rule *self, const epca_model *model, const char *law,
+                               const char *subject, epca_error *error) {
     *self = (epca_rule){0};
     epca_scope *scope = &self->scope;
     epca_diagrams *diagrams = &scope->diagrams;
-    epca_scope_init(scope, model, (epca_place){"the boundary", 0}, error);
+    epca_scope_init(scope, model, (epca_place){subject, 0}, error);
     if (diagrams->status) return diagrams->status;
     size_t state_count = epca_model_state_count(model);
     epca_node probabilities[EPCA_MAX_STATES] = {EPCA_ZERO};

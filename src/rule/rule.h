@@ -18,9 +18,17 @@ typedef struct {
 epca_status epca_rule_init(epca_rule *self, const epca_model *model, const epca_cell *cell,
                            epca_point own_site, const epca_point *sites, epca_error *error);
 
-/* The rule of a boundary cell, which reads nothing. `law` is as in epca_domain. */
-epca_status epca_rule_init_boundary(epca_rule *self, const epca_model *model, const char *law,
-                                    epca_error *error);
+/* A rule that reads nothing. `law` is as the boundary of epca_domain; messages call it `subject`.
+ */
+epca_status epca_rule_init_law(epca_rule *self, const epca_model *model, const char *law,
+                               const char *subject, epca_error *error);
+
+#define EPCA_BOUNDARY_SUBJECT "the boundary"
+
+static inline epca_status epca_rule_init_boundary(epca_rule *self, const epca_model *model,
+                                                  const char *law, epca_error *error) {
+    return epca_rule_init_law(self, model, law, EPCA_BOUNDARY_SUBJECT, error);
+}
 
 /* The leaf for these states of the sites. */
 epca_node epca_rule_law(const epca_rule *self, const uint8_t *states);
