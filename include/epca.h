@@ -451,6 +451,97 @@ epca_status epca_study_outcome(const epca_study *self, size_t point, epca_error 
 
 void epca_study_free(epca_study *self);
 
+/* ---- Forward runs ---- */
+
+/* The position of the state with this name or number; the number of states if there is none. */
+size_t epca_model_state_position(const epca_model *self, const char *name);
+
+/* The window at one time, laid out as a sample is. The envelope's ? comes after the last state. */
+typedef struct {
+    uint64_t replica, time;
+    const uint8_t *states;
+} epca_frame;
+
+/* Frames come replica by replica, in order of time, on the thread that called the library. False
+ * stops the study. */
+typedef bool epca_frame_callback(const epca_frame *frame, void *context);
+
+/* What is kept of the observables. */
+typedef enum {
+    EPCA_MEAN_SERIES,   /* at each time, the mean over the replicas */
+    EPCA_EACH_SERIES,   /* at each time, the value in each replica */
+    EPCA_TIME_AVERAGES, /* the mean over all the times and replicas, which is not exact */
+    EPCA_STOPPING_TIMES /* the first time at which `condition` holds in each replica */
+} epca_recording;
+
+/* A zero field takes its default, except `steps`. */
+typedef struct {
+    /* "random" (the default), "unknown" for the envelope, a state, "P0,P1,...", or a word that is
+     * repeated from the origin: "pattern:01", "pattern:S,I,R" or, by rows, "pattern:01/10". */
+    const char *start;
+    /* Instead of that: one configuration for all replicas, or at least one for each. Each covers a
+     * finite domain, without its boundary; on Z^d it covers the window, and repeats around it. */
+    const uint8_t *configurations;
+    size_t configuration_count, configuration_cells;
+    const char *const *changes; /* to the start, each "CELL=STATE"; a cell may be a region */
+    size_t change_count;
+
+    /* The times that are looked at run from `first_time` to `steps`. They are `every` steps apart,
+     * by default 1, unless they are spaced logarithmically with `per_decade` to a factor of ten. */
+    uint64_t steps, first_time, every;
+    unsigned per_decade;
+
+    epca_question question; /* may have no observables */
+    epca_recording recording;
+    /* Ends a replica, for stopping times. Otherwise it may be NULL, and a replica counts only at
+     * the times when it holds. */
+    const char *condition;
+
+    /* May be NULL. With a checkpoint, the frames need a study of their own. */
+    epca_frame_callback *frames;
+    void *frame_context;
+
+    uint64_t most_rows; /* more are refused before the run; 2^24 by default */
+} epca_scenario;
+
+/* A mean over no replica is NaN, and so is the interval of fewer than two. */
+typedef struct {
+    uint64_t replica, time; /* 0 where the row is a mean over them */
+    size_t observable;
+    uint64_t count;   /* of the replicas that the mean rests on */
+    bool is_censored; /* the replica had not stopped at the last time, which is then the row's */
+    epca_interval interval;
+} epca_history_row;
+
+typedef struct {
+    /* These are known before the run. */
+    epca_region window;
+    size_t cell_count;
+    uint64_t time_count;
+    bool has_unknown; /* the start holds a ?, so the run is of the envelope */
+    /* By replica, time and observable; a stopping time has a row even without observables. NULL
+     * until the run has ended. Release them with free(). */
+    epca_history_row *rows;
+    size_t row_count;
+} epca_history;
+
+/* Runs the job's samples forward, as independent replicas. On a finite domain the noise of replica
+ * k depends only on the model, domain, seed and k. On Z^d the window's cone is run, so the noise
+ * also depends on the cells that are looked at and on the last time. */
+epca_status epca_simulate(const epca_model *model, const epca_job *job,
+                          const epca_scenario *scenario, epca_history *history, epca_error *error);
+
+epca_status epca_study_add_simulation(epca_study *self, const epca_model *model,
+                                      const epca_job *job, const epca_scenario *scenario,
+                                      epca_history *history, epca_error *error);
+
+/* As epca_study_add_estimate, but runs each exact sample on for some steps and averages it over the
+ * times from 0 to `steps`. That is unbiased, and the intervals come from the samples' averages. */
+epca_status epca_study_add_followed_estimate(epca_study *self, const epca_model *model,
+                                             const epca_job *job, const epca_question *question,
+                                             uint64_t steps, epca_interval *intervals,
+                                             epca_report *report, epca_error *error);
+
 #pragma GCC visibility pop
 
 #ifdef __cplusplus

@@ -4,8 +4,8 @@ epca_require(yaml-0.1 libyaml-dev)
 find_package(Threads REQUIRED)
 
 # Each folder is a stage, and includes only those before it.
-set(stages base formula model rule coupling circuit domain engine schedule sampler estimate solve
-           envelope check)
+set(stages base formula model rule coupling circuit domain engine schedule sampler estimate simulate
+           solve envelope check)
 list(TRANSFORM stages APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 

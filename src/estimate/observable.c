@@ -7,20 +7,29 @@ enum { MOST_TABULATED_CASES = 4096, MOST_REMEMBERED = 1 << 16 };
 
 /* ---- Finding the parts ---- */
 
-static bool contains(const epca_formula *formula, bool (*test)(const epca_formula *)) {
-    for (unsigned i = 0; i < formula->operand_count; i++)
-        if (contains(formula->operands[i], test)) return true;
-    return test(formula);
+/* Whether some path from the root ends in a fault. Children come before their parents. */
+static bool has_fault(epca_diagrams *diagrams, epca_node root) {
+    bool *is_faulty = EPCA_NEW(bool, (size_t)root + 1);
+    if (!is_faulty) return EPCA_DIAGRAMS_FAIL(diagrams, EPCA_NO_MEMORY(diagrams->error));
+    for (epca_node node = 0; node <= root; node++) {
+        is_faulty[node] = epca_node_variable(diagrams, node) == EPCA_FAULT_LEAF;
+        for (size_t i = 0;
+             !epca_node_is_leaf(diagrams, node) && i < epca_node_arity(diagrams, node); i++)
+            is_faulty[node] |= is_faulty[epca_node_children(diagrams, node)[i]];
+    }
+    bool found = is_faulty[root];
+    free(is_faulty);
+    return found;
 }
 
-static bool has_fault(const epca_diagrams *diagrams) {
-    return diagrams->faults.count > 0;
+static bool is_quantifier(const epca_formula *formula) {
+    return formula->kind == EPCA_ANY || formula->kind == EPCA_ALL;
 }
 
 static epca_node evaluate_part(epca_pattern *pattern, const epca_formula *formula) {
     if (!epca_formula_is_aggregate(formula)) return epca_scope_evaluate(&pattern->scope, formula);
     epca_node root = epca_scope_evaluate(&pattern->scope, formula->operands[0]);
-    if (formula->kind != EPCA_ANY && formula->kind != EPCA_ALL) return root;
+    if (!is_quantifier(formula)) return root;
     /* Counts the translates where it holds, for any, or where it fails, for all. */
     return epca_diagrams_binary(&pattern->scope.diagrams,
                                 formula->kind == EPCA_ANY ? EPCA_UNEQUAL : EPCA_EQUAL, root,
@@ -40,7 +49,7 @@ static epca_status try_part(epca_observable *self, const epca_formula *formula, 
     double cases = pow((double)self->problem->system.state_count, (double)pattern.cells.count);
     if (is_needed || cases <= MOST_TABULATED_CASES) {
         epca_node root = evaluate_part(&pattern, formula);
-        *is_taken = is_needed || !has_fault(&pattern.scope.diagrams);
+        *is_taken = is_needed || !has_fault(&pattern.scope.diagrams, root);
         if (*is_taken) {
             epca_part *part = &self->parts.items[self->parts.count++];
             part->formula = formula;
@@ -50,10 +59,15 @@ static epca_status try_part(epca_observable *self, const epca_formula *formula, 
     return epca_pattern_free(&pattern);
 }
 
+static bool reads_a_cell(const epca_formula *term) {
+    return epca_is_cell(term) || term->kind == EPCA_IS_UNKNOWN;
+}
+
 static epca_status find_parts(epca_observable *self, const epca_formula *formula,
                               epca_error *error) {
-    bool has_aggregate = contains(formula, epca_formula_is_aggregate), is_taken = false;
-    if (!has_aggregate && !contains(formula, epca_is_cell)) return EPCA_OK;
+    bool has_aggregate = epca_formula_contains(formula, epca_formula_is_aggregate),
+         is_taken = false;
+    if (!has_aggregate && !epca_formula_contains(formula, reads_a_cell)) return EPCA_OK;
     if (formula->kind != EPCA_OPERATION || !has_aggregate)
         EPCA_TRY(try_part(self, formula, &is_taken, error));
     for (unsigned i = 0; !is_taken && i < formula->operand_count; i++)
@@ -65,7 +79,7 @@ static epca_status find_parts(epca_observable *self, const epca_formula *formula
 
 static void part_value(const epca_part *part, int64_t total, mpq_ptr value) {
     epca_formula_kind kind = part->formula->kind;
-    if (kind == EPCA_ANY || kind == EPCA_ALL) total = (total > 0) == (kind == EPCA_ANY);
+    if (is_quantifier(part->formula)) total = (total > 0) == (kind == EPCA_ANY);
     epca_rational_set_int128(value, total);
     if (kind == EPCA_MEAN)
         mpz_set_d(mpq_denref(value), epca_bounds_volume(&part->total.translates));
@@ -183,7 +197,7 @@ static bool measure_directly(const epca_observable *self, const int64_t *totals,
                              double *values) {
     epca_formula_kind kind = self->formula->kind;
     if (self->parts.count != 1 || self->parts.items[0].formula != self->formula ||
-        kind == EPCA_ANY || kind == EPCA_ALL)
+        is_quantifier(self->formula))
         return false;
     const epca_total *total = &self->parts.items[0].total;
     double divisor =
@@ -193,23 +207,38 @@ static bool measure_directly(const epca_observable *self, const int64_t *totals,
     return true;
 }
 
+epca_status epca_observable_join(const epca_observable *self, epca_observer *observer,
+                                 const int64_t *totals, size_t stride, size_t count, double *values,
+                                 epca_error *error) {
+    if (measure_directly(self, totals, count, values)) return EPCA_OK;
+    if (!EPCA_RESERVE(&observer->latest, self->parts.count + 1)) return EPCA_NO_MEMORY(error);
+    int64_t *own = observer->latest.items;
+    for (size_t i = 0; i < count; i++) {
+        bool is_repeated = i > 0;
+        for (size_t part = 0; part < self->parts.count; part++) {
+            int64_t total = totals[part * stride + i];
+            if (is_quantifier(self->parts.items[part].formula)) total = total > 0;
+            is_repeated = is_repeated && total == own[part];
+            own[part] = total;
+        }
+        if (is_repeated)
+            values[i] = values[i - 1];
+        else
+            EPCA_TRY(recall(self, observer, own, &values[i], error));
+    }
+    return EPCA_OK;
+}
+
 epca_status epca_observable_measure(const epca_observable *self, epca_observer *observer,
                                     const uint8_t *samples, size_t count, double *values,
                                     epca_error *error) {
-    size_t part_count = self->parts.count;
-    if (!EPCA_RESERVE(&observer->totals, part_count * (EPCA_TOTAL_BLOCK + 1) + 1))
+    if (!EPCA_RESERVE(&observer->totals, self->parts.count * EPCA_TOTAL_BLOCK + 1))
         return EPCA_NO_MEMORY(error);
-    int64_t *by_part = observer->totals.items, *own = by_part + part_count * EPCA_TOTAL_BLOCK;
-    for (size_t part = 0; part < part_count; part++)
+    for (size_t part = 0; part < self->parts.count; part++)
         epca_total_measure(&self->parts.items[part].total, samples, count,
-                           by_part + part * EPCA_TOTAL_BLOCK);
-    if (measure_directly(self, by_part, count, values)) return EPCA_OK;
-    for (size_t i = 0; i < count; i++) {
-        for (size_t part = 0; part < part_count; part++)
-            own[part] = by_part[part * EPCA_TOTAL_BLOCK + i];
-        EPCA_TRY(recall(self, observer, own, &values[i], error));
-    }
-    return EPCA_OK;
+                           observer->totals.items + part * EPCA_TOTAL_BLOCK);
+    return epca_observable_join(self, observer, observer->totals.items, EPCA_TOTAL_BLOCK, count,
+                                values, error);
 }
 
 epca_status epca_observable_check_exact(const epca_observable *self, epca_error *error) {
@@ -234,4 +263,5 @@ void epca_observer_free(epca_observer *self) {
     epca_interner_free(&self->combinations);
     free(self->values.items);
     free(self->totals.items);
+    free(self->latest.items);
 }

@@ -23,13 +23,18 @@ typedef struct {
 typedef struct {
     epca_interner combinations;
     EPCA_ARRAY(double) values;
-    EPCA_ARRAY(int64_t) totals;
+    EPCA_ARRAY(int64_t) totals, latest;
 } epca_observer;
 
 /* Free the observable whatever the status. Its readings still need their places. */
 epca_status epca_observable_init(epca_observable *self, const epca_model *model,
                                  const epca_problem *problem, const char *text, epca_error *error);
 void epca_observable_free(epca_observable *self);
+
+/* Its values, from the totals of its parts. Each part's begin `stride` after the last part's. */
+epca_status epca_observable_join(const epca_observable *self, epca_observer *observer,
+                                 const int64_t *totals, size_t stride, size_t count, double *values,
+                                 epca_error *error);
 
 /* Its values on up to EPCA_TOTAL_BLOCK samples. */
 epca_status epca_observable_measure(const epca_observable *self, epca_observer *observer,

@@ -11,6 +11,12 @@ bool epca_is_cell(const epca_formula *term) {
     return term->kind == EPCA_CELL || (term->kind == EPCA_NAME && strcmp(term->text, "self") == 0);
 }
 
+bool epca_formula_contains(const epca_formula *formula, bool (*test)(const epca_formula *)) {
+    for (unsigned i = 0; i < formula->operand_count; i++)
+        if (epca_formula_contains(formula->operands[i], test)) return true;
+    return test(formula);
+}
+
 static int first_axis(const epca_pattern *self) {
     return EPCA_MAX_DIMENSION - self->problem->system.dimension;
 }
@@ -120,6 +126,49 @@ static uint32_t variable_of(epca_pattern *self, const epca_formula *term) {
     return EPCA_FIRST_CELL_VARIABLE + index;
 }
 
+/* ---- The envelope's letter ?, which equals no state and has no value ---- */
+
+/* The function of a cell with these values for its states, and that one for ?. */
+static epca_node read_letter(epca_pattern *self, const epca_formula *cell,
+                             const epca_node *by_state, epca_node if_unknown) {
+    size_t state_count = self->problem->system.state_count;
+    epca_node letters[EPCA_MAX_STATES + 1];
+    memcpy(letters, by_state, state_count * sizeof *letters);
+    letters[state_count] = if_unknown;
+    return epca_diagrams_branch(&self->scope.diagrams, variable_of(self, cell), letters,
+                                state_count + self->problem->shows_unknown);
+}
+
+static epca_node cell_value(epca_pattern *self, const epca_formula *cell) {
+    return read_letter(
+        self, cell, self->scope.states,
+        epca_diagrams_fault(&self->scope.diagrams, EPCA_VALUE_OF_UNKNOWN, cell->place));
+}
+
+static epca_node is_unknown(epca_pattern *self, const epca_formula *cell) {
+    if (!epca_is_cell(cell))
+        return EPCA_DIAGRAMS_REFUSE(&self->scope.diagrams, &cell->place,
+                                    "unknown() takes a cell, as in unknown(x[0]) or unknown(self)");
+    return read_letter(self, cell, (epca_node[EPCA_MAX_STATES]){EPCA_ZERO}, EPCA_ONE);
+}
+
+/* EPCA_NONE unless the term tests whether a cell equals something that reads no cell. */
+static epca_node compare_letter(epca_pattern *self, const epca_formula *term) {
+    if (term->kind != EPCA_OPERATION ||
+        (term->operation != EPCA_EQUAL && term->operation != EPCA_UNEQUAL))
+        return EPCA_NONE;
+    bool is_reversed = epca_is_cell(term->operands[1]);
+    const epca_formula *cell = term->operands[is_reversed], *other = term->operands[!is_reversed];
+    if (!epca_is_cell(cell) || epca_formula_contains(other, epca_is_cell)) return EPCA_NONE;
+    epca_diagrams *diagrams = &self->scope.diagrams;
+    epca_node known = epca_diagrams_binary(diagrams, term->operation, cell_value(self, cell),
+                                           epca_scope_evaluate(&self->scope, other));
+    return epca_diagrams_if(diagrams, is_unknown(self, cell),
+                            term->operation == EPCA_EQUAL ? EPCA_ZERO : EPCA_ONE, known);
+}
+
+/* ---- Terms ---- */
+
 static epca_node pattern_vocabulary(epca_scope *scope, const epca_formula *term,
                                     epca_suggestion *suggestion) {
     epca_pattern *self = scope->context;
@@ -128,14 +177,15 @@ static epca_node pattern_vocabulary(epca_scope *scope, const epca_formula *term,
         return EPCA_DIAGRAMS_REFUSE(&scope->diagrams, &term->place,
                                     "%s() cannot stand inside an index or a mean, sum, any or all",
                                     term->text);
-    if (epca_is_cell(term)) return epca_scope_state_variable(scope, variable_of(self, term));
+    if (epca_is_cell(term)) return cell_value(self, term);
+    if (term->kind == EPCA_IS_UNKNOWN) return is_unknown(self, term->operands[0]);
     int axis = term->kind == EPCA_NAME ? axis_named(self, term->text) : -1;
     if (axis >= 0) return coordinate(self, axis);
     if (term->kind == EPCA_NAME && strcmp(term->text, "x") == 0 &&
         epca_model_check_new_name(scope->model, "x", NULL, NULL) == EPCA_OK)
         return EPCA_DIAGRAMS_REFUSE(&scope->diagrams, &term->place,
                                     "x needs an index, as in x[0] or mean(x[0])");
-    return EPCA_NONE;
+    return self->problem->shows_unknown ? compare_letter(self, term) : EPCA_NONE;
 }
 
 static void survey(epca_pattern *self, const epca_formula *formula) {

@@ -24,6 +24,9 @@ void epca_pattern_init(epca_pattern *self, const epca_model *model, const epca_p
 /* Returns the scope's status. */
 epca_status epca_pattern_free(epca_pattern *self);
 
+/* Whether the formula, or any term in it, passes the test. */
+bool epca_formula_contains(const epca_formula *formula, bool (*test)(const epca_formula *));
+
 /* Whether a term names a cell: x[...], or `self`. */
 bool epca_is_cell(const epca_formula *term);
 

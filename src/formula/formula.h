@@ -13,6 +13,7 @@ typedef enum {
     EPCA_QUOTED, /* the name of a state or a cell, in quotes */
     EPCA_CELL,   /* x[operands] */
     EPCA_COUNT,
+    EPCA_IS_UNKNOWN, /* whether a cell of the envelope is ? */
     EPCA_MEAN,
     EPCA_SUM,
     EPCA_ANY,

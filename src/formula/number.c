@@ -19,6 +19,9 @@ const char *epca_fault_text(epca_fault fault) {
     case EPCA_DIVISION_BY_ZERO: return "division by zero";
     case EPCA_LOG_OUT_OF_DOMAIN: return "the logarithm of a number that is not positive";
     case EPCA_ROOT_OF_NEGATIVE: return "a root of a negative number";
+    case EPCA_VALUE_OF_UNKNOWN:
+        return "a cell that is ? has no value; compare it with a state, as in x[0] == 1, or test "
+               "unknown(x[0]) first";
     default: return "a number past the limit of 65536 binary digits";
     }
 }

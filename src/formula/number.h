@@ -47,7 +47,8 @@ typedef enum {
     EPCA_DIVISION_BY_ZERO,
     EPCA_LOG_OUT_OF_DOMAIN,
     EPCA_ROOT_OF_NEGATIVE,
-    EPCA_NUMBER_TOO_LARGE
+    EPCA_NUMBER_TOO_LARGE,
+    EPCA_VALUE_OF_UNKNOWN
 } epca_fault;
 
 const char *epca_fault_text(epca_fault fault);

@@ -207,3 +207,7 @@ const char *epca_model_parameter_name(const epca_model *self, size_t parameter) 
 const char *epca_model_parameter_formula(const epca_model *self, size_t parameter) {
     return self->parameters.definitions.items[parameter].text;
 }
+
+size_t epca_model_state_position(const epca_model *self, const char *name) {
+    return EPCA_MIN(epca_model_find_state(self, name), epca_model_state_count(self));
+}

@@ -3,6 +3,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+#define FORWARD_ADVICE                                                                             \
+    " In an ordered or active phase, 'epca simulate --burn-in T' gives time averages, which are "  \
+    "not exact."
+
 void epca_patience_note(epca_patience *self, uint64_t steps, const epca_census *census) {
     self->latest = epca_digits_for(steps);
     self->octaves[self->latest].unknown += (double)census->unknown;
@@ -46,7 +50,7 @@ static epca_status advise(const epca_problem *problem, const char *last_resort, 
     if (shape == EPCA_ON_LATTICE || shape == EPCA_ON_TORUS)
         epca_error_append(error, "a small --box (its boundary helps), ");
     if (shape == EPCA_ON_BOX) epca_error_append(error, "a smaller box, ");
-    epca_error_append(error, "more noise, or %s.", last_resort);
+    epca_error_append(error, "more noise, or %s." FORWARD_ADVICE, last_resort);
     return EPCA_NO_ANSWER;
 }
 
@@ -90,8 +94,9 @@ epca_status epca_give_up_at_once(const epca_problem *problem, epca_error *error)
 }
 
 epca_status epca_give_up_on_several_measures(epca_error *error) {
-    return EPCA_FAIL(error, EPCA_NO_ANSWER,
-                     "no exact answer: there are several invariant measures, and nothing can ever "
-                     "coalesce, because two different states each stay for ever once every cell "
-                     "holds them. Try some noise, or a --box with a random boundary.");
+    return EPCA_FAIL(
+        error, EPCA_NO_ANSWER,
+        "no exact answer: there are several invariant measures, and nothing can ever "
+        "coalesce, because two different states each stay for ever once every cell "
+        "holds them. Try some noise, or a --box with a random boundary." FORWARD_ADVICE);
 }

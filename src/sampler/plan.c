@@ -30,7 +30,7 @@ enum {
 /* Past this, threads share one large sample rather than make one each. */
 #define CELLS_AT_ONCE 0x1p28
 
-static size_t lanes_filling(const epca_system *system, double bits, double cells) {
+size_t epca_lanes_filling(const epca_system *system, double bits, double cells) {
     return cells >= ONE_LANE_CELLS ? epca_lanes_for(system, 1)
                                    : epca_lanes_for(system, (size_t)ceil(bits / cells));
 }
@@ -89,7 +89,7 @@ static epca_status plan_on_cone(epca_plan *self, epca_runner *runner, uint64_t c
     if (status != EPCA_OK && !(is_infinite && findings.met_max_depth)) return status;
     epca_bounds base = epca_cone_bounds(&problem->cone, findings.depth);
     self->search = (epca_search){
-        .lanes = lanes_filling(&problem->system, CONE_BITS, epca_bounds_volume(&base)),
+        .lanes = epca_lanes_filling(&problem->system, CONE_BITS, epca_bounds_volume(&base)),
         .first_depth = findings.depth,
         .cone_depth = cone_depth};
     if (problem->bound == EPCA_OF_CONFIGURATIONS) self->search.lanes = 1;
@@ -101,8 +101,8 @@ static epca_status plan_on_domain(epca_plan *self, epca_runner *runner) {
     const epca_problem *problem = runner->problem;
     const epca_system *system = &problem->system;
     double cells = epca_bounds_volume(&system->cells);
-    size_t lanes =
-        lanes_filling(system, fmax(BOARD_BITS, BITS_PER_KIND * (double)system->kinds.count), cells);
+    size_t lanes = epca_lanes_filling(
+        system, fmax(BOARD_BITS, BITS_PER_KIND * (double)system->kinds.count), cells);
     size_t trials = epca_lanes_for(
         system, cells < ONE_TRIAL_CELLS ? EPCA_MAX(EPCA_MIN(lanes, MOST_TRIALS), 8) : 1);
     bool lists = problem->bound == EPCA_OF_CONFIGURATIONS;

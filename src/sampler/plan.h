@@ -16,6 +16,9 @@ typedef struct {
     bool is_absorbed;
 } epca_plan;
 
+/* The lanes that give a board of this many cells about this many bits; few for a large one. */
+size_t epca_lanes_filling(const epca_system *system, double bits, double cells);
+
 epca_status epca_plan_init(epca_plan *self, epca_runner *runner);
 
 /* The limits of the search are left out; they come from the problem. So is the work. */

@@ -12,6 +12,7 @@ typedef struct {
     epca_bound bound;   /* the method's, or the one that is being tried */
     epca_bounds bounds; /* the job's window, or its default */
     bool has_own_window;
+    bool shows_unknown; /* whether observables may meet ?, as the letter after the last state */
     epca_window window; /* empty until the problem's user fills it */
     epca_cone cone;
     const epca_kernel *kernel;

@@ -121,7 +121,7 @@ static epca_status restore_each(const source *self, const epca_experiments *all,
         if (!owner)
             return refuse(self,
                           "is from another job: the command, model, parameters, domain, window, "
-                          "method or observables differ",
+                          "method, start, steps or observables differ",
                           error);
         epca_reader state = epca_get_block(&states);
         epca_error cause = {""};
