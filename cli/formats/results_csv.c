@@ -11,23 +11,13 @@ static void flatten(json_t *flat, const char *prefix, json_t *object) {
     const char *key;
     json_t *value;
     json_object_foreach(object, key, value) {
-        char *name = allocate_text("%s%s%s", prefix, *prefix ? "_" : "", key);
+        char *joined = *prefix ? allocate_text("%s_%s", prefix, key) : NULL;
         if (json_is_object(value))
-            flatten(flat, name, value);
+            flatten(flat, joined ? joined : key, value);
         else if (!json_is_array(value))
-            json_object_set(flat, name, value);
-        free(name);
+            json_object_set(flat, joined ? joined : key, value);
+        free(joined);
     }
-}
-
-static json_t *flat_row(json_t *document, json_t *result) {
-    json_t *flat = json_object();
-    flatten(flat, "", result);
-    json_t *shared = json_object();
-    flatten(shared, "", document);
-    json_object_update_missing(flat, shared);
-    json_decref(shared);
-    return flat;
 }
 
 /* A parameter's column has its bare name, unless another column does. */
@@ -38,31 +28,57 @@ static const char *heading_of(const char *column, json_t *columns) {
                                                                                            : column;
 }
 
-/* With no row, writes the headings. */
-static void write_line(FILE *stream, json_t *columns, json_t *row) {
+static char *field_of(json_t *value) {
+    char *text = value ? json_plain_text(value) : NULL, *field = csv_field_escape(text ? text : "");
+    free(text);
+    return field;
+}
+
+/* A column's latest field. Most columns repeat it, and a time series may have a million rows. */
+typedef struct {
+    json_t *value;
+    char *text;
+} field;
+
+static void write_row(FILE *stream, json_t *columns, json_t *row, json_t *shared, field *latest) {
     const char *column;
     json_t *value;
     size_t index = 0;
     json_object_foreach(columns, column, value) {
         json_t *own = json_object_get(row, column);
-        char *text = own ? json_plain_text(own)
-                         : allocate_text("%s", row ? "" : heading_of(column, columns));
-        csv_field_write(stream, index++, text);
-        free(text);
+        if (!own) own = json_object_get(shared, column);
+        if (!json_equal(own, latest[index].value)) {
+            free(latest[index].text);
+            latest[index] = (field){own, field_of(own)};
+        }
+        if (index > 0) fputc(',', stream);
+        fputs(latest[index++].text, stream);
     }
     fputc('\n', stream);
 }
 
 void results_write_csv(FILE *stream, json_t *document) {
-    json_t *results = json_object_get(document, "results"), *columns = json_object();
+    json_t *results = json_object_get(document, "results"), *columns = json_object(),
+           *shared = json_object(), *row = json_object(), *value;
     for (size_t i = 0; i < json_array_size(results); i++)
         flatten(columns, "", json_array_get(results, i));
-    flatten(columns, "", document);
-    write_line(stream, columns, NULL);
-    for (size_t i = 0; i < json_array_size(results); i++) {
-        json_t *row = flat_row(document, json_array_get(results, i));
-        write_line(stream, columns, row);
-        json_decref(row);
+    flatten(shared, "", document);
+    json_object_update(columns, shared);
+    const char *column;
+    size_t count = 0;
+    json_object_foreach(columns, column, value) {
+        csv_field_write(stream, count++, heading_of(column, columns));
     }
+    fputc('\n', stream);
+    field *latest = allocate(count, sizeof *latest);
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        json_object_clear(row);
+        flatten(row, "", json_array_get(results, i));
+        write_row(stream, columns, row, shared, latest);
+    }
+    for (size_t i = 0; i < count; i++) free(latest[i].text);
+    free(latest);
+    json_decref(row);
+    json_decref(shared);
     json_decref(columns);
 }
