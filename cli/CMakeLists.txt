@@ -1,5 +1,6 @@
 epca_require(jansson libjansson-dev)
 epca_require(libpng libpng-dev)
+epca_require(cgif libcgif-dev)
 # libcsv has no pkg-config file.
 find_path(CSV_INCLUDE_DIR csv.h)
 find_library(CSV_LIBRARY csv)
@@ -11,7 +12,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(epca_command ${sources})
 target_include_directories(epca_command PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(epca_command SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
-target_link_libraries(epca_command PRIVATE epca PkgConfig::jansson PkgConfig::libpng ${CSV_LIBRARY} m)
+target_link_libraries(epca_command PRIVATE epca PkgConfig::jansson PkgConfig::libpng PkgConfig::cgif
+                                           ${CSV_LIBRARY} m)
 option(EPCA_MPI "Let mpirun share out the command's work, if MPI is installed" ON)
 if(EPCA_MPI)
   find_package(MPI QUIET COMPONENTS C)

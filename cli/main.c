@@ -12,13 +12,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {&sample_command,
-                                          &estimate_command,
-                                          &solve_command,
-                                          &check_command,
-                                          &envelope_command,
-                                          &models_command,
-                                          NULL};
+static const command *const commands[] = {
+    &sample_command,   &estimate_command, &solve_command,  &check_command,
+    &simulate_command, &envelope_command, &models_command, NULL};
 
 static epca_status run_command(const command *chosen, int argc, char **argv, epca_error *error) {
     arguments args;

@@ -38,6 +38,23 @@ const option_spec option_table[OPTION_COUNT] = {
     [OPTION_COUPLING] = {GROUP_ENVELOPE, "coupling", "NAME",
                          .help = "Beyond two states: gathered (default) or ordered"},
     [OPTION_TABLE] = {GROUP_ENVELOPE, "table", .help = "A plain table instead of a model file"},
+    [OPTION_START] = {GROUP_FORWARD, "start", "START", "The cells at time 0 (default: random)",
+                      .reads_parameters = true},
+    [OPTION_SET] = {GROUP_FORWARD, "set", "CELL=STATE",
+                    "Then change a cell or a region; repeatable", .repeatable = true,
+                    .reads_parameters = true},
+    [OPTION_STEPS] = {GROUP_FORWARD, "steps", "T", .help = "The last time (default: 100)"},
+    [OPTION_FROM] = {GROUP_FORWARD, "from", "T", .help = "The first time to look at (default: 0)"},
+    [OPTION_EVERY] = {GROUP_FORWARD, "every", "K", .help = "Look at every K-th time (default: 1)"},
+    [OPTION_PER_DECADE] = {GROUP_FORWARD, "per-decade", "K",
+                           .help = "Look at K times to each factor of ten"},
+    [OPTION_EACH] = {GROUP_FORWARD, "each", .help = "A series for each replica, not their mean"},
+    [OPTION_BURN_IN] = {GROUP_FORWARD, "burn-in", "T",
+                        .help = "Average over the times from T on; not exact"},
+    [OPTION_UNTIL] = {GROUP_FORWARD, "until", "FORMULA", "Give the time at which this first holds",
+                      .reads_parameters = true},
+    [OPTION_GIVEN] = {GROUP_FORWARD, "given", "FORMULA", "Count a replica only while this holds",
+                      .reads_parameters = true},
     [OPTION_OBSERVE] = {GROUP_OBSERVABLES, "observe", "FORMULA",
                         "Find the mean of this formula; repeatable", .repeatable = true,
                         .reads_parameters = true},
@@ -47,6 +64,8 @@ const option_spec option_table[OPTION_COUNT] = {
                             .help = "Each observable's covariance, at distances 0 to D"},
     [OPTION_ALONG] = {GROUP_CORRELATION, "along", "A[,B[,C]]",
                       .help = "The step of distance (default: 1,0,0)"},
+    [OPTION_FOLLOW] = {GROUP_FOLLOWING, "follow", "T",
+                       .help = "Average each sample over T further steps"},
     [OPTION_EFFORT] = {GROUP_CHECKING, "effort", "E",
                        .help = "Multiply the limits on work by E (default: 1)"},
     [OPTION_THREADS] = {GROUP_MACHINE, "threads", "N",
@@ -83,6 +102,8 @@ const char *option_group_title(option_group group) {
     case GROUP_PLOT: return "Figures";
     case GROUP_MACHINE: return "Machine";
     case GROUP_CORRELATION:
+    case GROUP_FORWARD: return "Forward runs";
+    case GROUP_FOLLOWING:
     case GROUP_STATISTICS: return "Statistics";
     case GROUP_CHECKING: return "Checking";
     case GROUP_ENVELOPE: return "Envelope";

@@ -24,8 +24,19 @@ typedef enum {
     OPTION_RATIONAL,
     OPTION_COUPLING,
     OPTION_TABLE,
+    OPTION_START,
+    OPTION_SET,
+    OPTION_STEPS,
+    OPTION_FROM,
+    OPTION_EVERY,
+    OPTION_PER_DECADE,
+    OPTION_EACH,
+    OPTION_BURN_IN,
+    OPTION_UNTIL,
+    OPTION_GIVEN,
     OPTION_OBSERVE,
     OPTION_LEVEL,
+    OPTION_FOLLOW,
     OPTION_CORRELATION,
     OPTION_ALONG,
     OPTION_EFFORT,
@@ -58,6 +69,8 @@ typedef enum {
     GROUP_LONG_RUNS = 1 << 13, /* such a command also shares its work among ranks */
     GROUP_PLOT = 1 << 14,
     GROUP_CORRELATION = 1 << 15,
+    GROUP_FORWARD = 1 << 16,
+    GROUP_FOLLOWING = 1 << 17,
     GROUP_OUTPUT = GROUP_FILE | GROUP_JSON
 } option_group;
 

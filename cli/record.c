@@ -91,6 +91,14 @@ void record_report(json_t *record, const epca_job *job, const epca_report *repor
     json_put(record, "absorbing", json_boolean(report->absorbing));
 }
 
+void note_defaults(const request *asked) {
+    if (!arguments_text(asked->args, OPTION_SEED))
+        note("seed %" PRIu64 " (give it to --seed to repeat this run)", asked->job.seed);
+    if (request_sees_only_origin(asked))
+        note("sampling only the origin of the infinite lattice; ask for more cells with --window, "
+             "or for a finite domain with --ring, --torus or --box");
+}
+
 void note_absorbing(bool is_sweep) {
     note("%severy sample is the same absorbing configuration, and that is the true invariant "
          "measure. If you wanted the long-lived active (quasi-stationary) state: it is not an "

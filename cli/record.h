@@ -21,6 +21,9 @@ void record_parameters(json_t *record, const epca_model *model);
 /* How the samples were drawn. */
 void record_report(json_t *record, const epca_job *job, const epca_report *report);
 
+/* Tells a drawn seed, and that the window is only the origin, for output that cannot. */
+void note_defaults(const request *asked);
+
 /* Warns that the answer may not be the one that the user had in mind. */
 void note_absorbing(bool is_sweep);
 

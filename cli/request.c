@@ -182,6 +182,18 @@ text_list request_fields(request *self) {
     return (text_list){VALUE, 1};
 }
 
+epca_status request_read_level(const arguments *args, double *level, epca_error *error) {
+    const char *text = arguments_text(args, OPTION_LEVEL);
+    *level = EPCA_DEFAULT_LEVEL;
+    if (!text || (number_read_real(text, level) && 0 < *level && *level < 1)) return EPCA_OK;
+    bool is_percentage = 1 < *level && *level < 100;
+    double example = is_percentage ? *level / 100 : EPCA_DEFAULT_LEVEL;
+    char wanted[96];
+    snprintf(wanted, sizeof wanted, "a number between 0 and 1, such as %.12g for %.12g%%", example,
+             100 * example);
+    return arguments_reject(args, OPTION_LEVEL, wanted, error);
+}
+
 epca_status request_check_output(const arguments *args, const char *extension, epca_error *error) {
     const char *path = arguments_text(args, OPTION_OUTPUT);
     if (!path || path_has_extension(path, extension) || path_is_special(path)) return EPCA_OK;

@@ -32,6 +32,8 @@ text_list request_observables(request *self);
 /* The same, but of one cell: its value if the states are numbers, or else each state. */
 text_list request_fields(request *self);
 
+epca_status request_read_level(const arguments *args, double *level, epca_error *error);
+
 /* Refuses an -o that has another extension, unless it is a device or a pipe. */
 epca_status request_check_output(const arguments *args, const char *extension, epca_error *error);
 

@@ -39,6 +39,10 @@ bool survey_is_sweep(const survey *self) {
     return epca_sweep_axis_count(self->asked.sweep) > 0;
 }
 
+static const char *csv_path(const survey *self) {
+    return self->leaves_output ? NULL : arguments_text(self->asked.args, OPTION_OUTPUT);
+}
+
 /* ---- Running ---- */
 
 static bool has_anything_to_show(const survey *self) {
@@ -50,13 +54,14 @@ static bool has_anything_to_show(const survey *self) {
 
 static epca_status run_study(survey *self, epca_status (*add)(survey_point *, epca_error *),
                              epca_error *error) {
-    const char *path = arguments_text(self->asked.args, OPTION_OUTPUT);
+    const char *path = csv_path(self);
     if (path) TRY(output_open(&self->file, path, error));
     /* It can be written, and a killed run should not leave it behind. */
     if (self->file.target) output_close(&self->file);
     TRY(epca_study_new(&self->asked.job, &self->study, error));
     for (survey_point *point = self->points; point < self->points + self->count; point++)
         if (point->status == EPCA_OK) point->status = add(point, &point->error);
+    if (!has_anything_to_show(self)) return EPCA_OK;
     TRY(epca_study_run(self->study, error));
     size_t added = 0;
     for (survey_point *point = self->points; point < self->points + self->count; point++)
@@ -130,6 +135,7 @@ static void gather_point(survey *self, const survey_point *point, survey_rows *a
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_t *row = json_copy(described);
         json_object_update(row, json_array_get(rows, i));
+        json_array_set_new(rows, i, json_null()); /* a long series is then held only once */
         if (survey_is_sweep(self)) {
             json_put(row, "status", json_unsigned(point->status));
             json_put(row, "message", json_text(point->status ? point->error.message : NULL));
@@ -182,7 +188,7 @@ static epca_status note_failures(const survey *self, size_t *count) {
 }
 
 static epca_status write_files(survey *self, epca_error *error) {
-    const char *path = arguments_text(self->asked.args, OPTION_OUTPUT);
+    const char *path = csv_path(self);
     if (path) {
         if (!self->file.stream) TRY(output_open(&self->file, path, error));
         results_write_csv(self->file.stream, self->document);

@@ -32,7 +32,8 @@ struct survey {
     char *label;
     progress_bar bar;
     epca_study *study;
-    output file; /* unopened without -o */
+    bool leaves_output; /* -o is the command's to write */
+    output file;        /* unopened without -o */
     json_t *document;
 };
 

@@ -80,6 +80,16 @@ class Epca:
         assert len(samples) == n
         return samples
 
+    def trajectories(self, job, *, n=1, seed=1, **how):
+        """Positions in `states`, shaped (n, times, window...)."""
+        self.run(f"simulate {job} -n {n} --seed {seed} -o run.npy", **how)
+        return np.load(self.folder / "run.npy")
+
+    def series(self, job, *observables, n=1, seed=1, **how):
+        """The JSON results of forward runs."""
+        arguments = f"simulate {job} {observe(observables)} -n {n} --seed {seed}"
+        return self.json(arguments, **how)["results"]
+
     def solve(self, job, *observables, **how):
         """The JSON document, and the rows of the CSV file below its header."""
         done = self.run(f"solve {job} {observe(observables)} --json -o law.csv", **how)

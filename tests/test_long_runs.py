@@ -18,6 +18,8 @@ SMALL = "estimate majority --box=-8..8 --observe 'x[0] == x[1]' --seed 1 --json"
 LONG = {
     "estimate": "estimate majority --box=-n..n -p n=2,20,60 -p alpha=0.45,0.7 -n 40000 -o out.csv",
     "sample": "sample majority -p alpha=0.3 --box=-50..50 -n 30000 -o out.npy",
+    "series": "simulate majority --ring=20000 -n 5 --steps=3e5 --every=999 --given=x[0] -o out.csv",
+    "frames": "simulate majority --ring=9000 -n 6 --steps=1e5 --per-decade=9 --each -o out.npy",
 }
 ENDLESS = "estimate majority --box=-64..64 -n 1e12 --seed 1"
 
@@ -39,9 +41,13 @@ def samples_saved(epca):
     return sum(map(int, re.findall(rb"point \d+: (\d+) ", saved(epca))))
 
 
+def work_saved(epca):
+    return sum(map(int, re.findall(rb"(\d+) (?:samples|steps in all)", saved(epca))))
+
+
 def await_progress(epca, process):
-    before, deadline = samples_saved(epca), time.monotonic() + HANG_SECONDS
-    while samples_saved(epca) == before and process.poll() is None:
+    before, deadline = work_saved(epca), time.monotonic() + HANG_SECONDS
+    while work_saved(epca) == before and process.poll() is None:
         assert time.monotonic() < deadline
         time.sleep(0.002)
 
@@ -57,7 +63,7 @@ def test_twenty_kills(epca, job):
                 await_progress(epca, process)
             time.sleep(random.uniform(0, 0.06))
             process.kill()
-        progress.add(samples_saved(epca))
+        progress.add(work_saved(epca))
     assert len(progress) > 2
     assert results(epca, f"{job} {SAVED}") == results(epca, job)
 
@@ -76,7 +82,13 @@ def test_a_signal_saves_and_stops(epca, number):
 
 
 @pytest.mark.parametrize(
-    "job", [f"{SMALL} -o out.csv", "sample majority --box=-8..8 --seed 1 -o out.csv"]
+    "job",
+    [
+        f"{SMALL} -o out.csv",
+        "sample majority --box=-8..8 --seed 1 -o out.csv",
+        "simulate majority --ring=9 --steps=3 --observe='mean(self)' --seed 1 -o out.csv",
+        "simulate majority --ring=9 --steps=3 --observe='mean(self)' --seed 1 -o out.npy",
+    ],
 )
 def test_a_larger_n_extends(epca, job):
     for n in (1, 777, 777, 40_001):
@@ -181,6 +193,8 @@ def test_a_full_disk_keeps_the_last_checkpoint(epca, job):
     [
         "estimate majority --box=-n..n -p n=1,30 -p alpha=0.45,0.7 --seed 1 --json -o out.csv",
         "sample majority --box=-20..20 -n 50001 --seed 1 --json -o out.npy",
+        "simulate majority --ring=n -p n=99,20000 -n 99 --burn-in=50 --seed 1 -o out.csv",
+        "simulate majority --ring=300 -n 999 --steps=9 --seed 1 -o out.npy",
         "solve majority --ring=n -p n=3:9:1 -o out.csv",
     ],
 )

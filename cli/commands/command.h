@@ -16,6 +16,6 @@ typedef struct {
 } command;
 
 extern const command sample_command, estimate_command, solve_command, check_command,
-    envelope_command, models_command;
+    simulate_command, envelope_command, models_command;
 
 #endif

@@ -15,18 +15,6 @@ typedef struct {
     epca_interval intervals[];
 } findings;
 
-static epca_status read_level(const arguments *args, double *level, epca_error *error) {
-    const char *text = arguments_text(args, OPTION_LEVEL);
-    *level = EPCA_DEFAULT_LEVEL;
-    if (!text || (number_read_real(text, level) && 0 < *level && *level < 1)) return EPCA_OK;
-    bool is_percentage = 1 < *level && *level < 100;
-    double example = is_percentage ? *level / 100 : EPCA_DEFAULT_LEVEL;
-    char wanted[96];
-    snprintf(wanted, sizeof wanted, "a number between 0 and 1, such as %.12g for %.12g%%", example,
-             100 * example);
-    return arguments_reject(args, OPTION_LEVEL, wanted, error);
-}
-
 static epca_status read_correlation(const request *asked, epca_question *question,
                                     epca_error *error) {
     const arguments *args = asked->args;
@@ -47,6 +35,11 @@ static epca_status read_correlation(const request *asked, epca_question *questio
     return arguments_reject(args, OPTION_ALONG, "a whole number for each axis, not all 0", error);
 }
 
+static epca_status read_follow(const arguments *args, uint64_t *steps, epca_error *error) {
+    *steps = 0;
+    return arguments_whole(args, OPTION_FOLLOW, 0, UINT64_MAX, steps, error);
+}
+
 static size_t count_means(const epca_question *question) {
     return question->count * (question->distance + 1);
 }
@@ -55,8 +48,11 @@ static epca_status add_point(survey_point *point, epca_error *error) {
     const epca_question *question = point->survey->context;
     findings *found = point->own =
         allocate(1, sizeof *found + count_means(question) * sizeof *found->intervals);
-    return epca_study_add_estimate(point->survey->study, point->asked.model, &point->asked.job,
-                                   question, found->intervals, &found->report, error);
+    uint64_t steps;
+    TRY(read_follow(point->asked.args, &steps, error));
+    return epca_study_add_followed_estimate(point->survey->study, point->asked.model,
+                                            &point->asked.job, question, steps, found->intervals,
+                                            &found->report, error);
 }
 
 static void add_rows(const survey_point *point, json_t *rows) {
@@ -86,7 +82,7 @@ static void add_rows(const survey_point *point, json_t *rows) {
 static epca_status estimate(survey *self, const arguments *args, epca_error *error) {
     epca_question *question = self->context;
     TRY(request_check_output(args, ".csv", error));
-    TRY(read_level(args, &question->level, error));
+    TRY(request_read_level(args, &question->level, error));
     TRY(survey_read(self, args, DEFAULT_SAMPLES, error));
     TRY(read_correlation(&self->asked, question, error));
     text_list observables =
@@ -98,6 +94,9 @@ static epca_status estimate(survey *self, const arguments *args, epca_error *err
     json_t *record = json_object();
     record_request(record, &self->points[0].asked);
     json_put(record, "level", json_finite(question->level));
+    uint64_t steps;
+    if (read_follow(args, &steps, error) == EPCA_OK && steps > 0)
+        json_put(record, "follow", json_unsigned(steps));
     if (question->distance > 0) json_put(record, "statistic", json_text("covariance"));
     if (arguments_text(args, OPTION_ALONG))
         json_put(record, "along", json_text(arguments_text(args, OPTION_ALONG)));
@@ -135,7 +134,7 @@ const command estimate_command = {
         "      --observe 'abs(mean(self))' --level 0.99\n"
         "  epca estimate majority -p alpha=0.5 --box=-64..64 --correlation 20 --plot c.svg\n",
     .option_groups = GROUP_MODEL | GROUP_DOMAIN | GROUP_SAMPLING | GROUP_OBSERVABLES |
-                     GROUP_STATISTICS | GROUP_CORRELATION | GROUP_MACHINE | GROUP_OUTPUT |
-                     GROUP_SWEEP | GROUP_PLOT | GROUP_LONG_RUNS | GROUP_HELP,
+                     GROUP_STATISTICS | GROUP_FOLLOWING | GROUP_CORRELATION | GROUP_MACHINE |
+                     GROUP_OUTPUT | GROUP_SWEEP | GROUP_PLOT | GROUP_LONG_RUNS | GROUP_HELP,
     .run = run,
 };

@@ -5,7 +5,6 @@
 #include "support/allocate.h"
 #include "support/output.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -33,22 +32,10 @@ static epca_status choose_format(const arguments *args, const sample_format **fo
 }
 
 static json_t *make_record(const request *asked, const sample_set *set) {
-    json_t *record = json_object(), *states = json_array(), *shape = json_array();
+    json_t *record = json_object();
     record_request(record, asked);
     record_parameters(record, set->model);
-    for (size_t state = 0; state < epca_model_state_count(set->model); state++)
-        json_array_append_new(states, json_text(epca_model_state_name(set->model, state)));
-    json_put(record, "states", states);
-    if (epca_model_dimension(set->model) == 0) {
-        json_t *cells = json_array();
-        for (size_t cell = 0; cell < set->cells; cell++)
-            json_array_append_new(cells, json_text(sample_set_cell_name(set, cell)));
-        json_put(record, "cells", cells);
-    }
-    json_array_append_new(shape, json_unsigned(set->count));
-    for (int axis = 0; axis < set->window.dimension; axis++)
-        json_array_append_new(shape, json_unsigned(sample_set_side(set, axis)));
-    json_put(record, "shape", shape);
+    sample_set_describe(set, record);
     return record;
 }
 
@@ -66,14 +53,6 @@ static epca_status prepare(sampling *self, const arguments *args, epca_error *er
     self->set.record = make_record(asked, &self->set);
     if (self->format->check) TRY(self->format->check(&self->set, error));
     return output_open(&self->out, arguments_text(args, OPTION_OUTPUT), error);
-}
-
-static void note_defaults(const request *asked) {
-    if (!arguments_text(asked->args, OPTION_SEED))
-        note("seed %" PRIu64 " (give it to --seed to repeat this run)", asked->job.seed);
-    if (request_sees_only_origin(asked))
-        note("sampling only the origin of the infinite lattice; ask for more cells with --window, "
-             "or for a finite domain with --ring, --torus or --box");
 }
 
 static epca_status stream_samples(sampling *self, epca_error *error) {

@@ -4,6 +4,10 @@
 
 #include "formats/json.h"
 
+/* Cells for a table of results that have a mean, low, high and standard_error. */
+char *mean_cell(json_t *result);
+char *interval_cell(json_t *result);
+
 /* A table, above the other facts of `document`, which is what --json would print. */
 void estimates_print_text(json_t *document);
 

@@ -32,11 +32,11 @@ static numeral spell_member(json_t *result, const char *key) {
     return spell_to_place(result_number(result, key), last_useful_place(result));
 }
 
-static char *mean_cell(json_t *result) {
+char *mean_cell(json_t *result) {
     return allocate_text("%s", spell_member(result, "mean").text);
 }
 
-static char *interval_cell(json_t *result) {
+char *interval_cell(json_t *result) {
     return allocate_text("%s to %s", spell_member(result, "low").text,
                          spell_member(result, "high").text);
 }
@@ -75,6 +75,7 @@ void estimates_print_text(json_t *document) {
     print_model_and_domain(document);
     print_fact("\nsamples  ", first, "samples");
     if (!is_sweep) print_sampling(first);
+    print_fact("\nfollow   each sample averaged over the times from 0 to ", document, "follow");
     print_fact("\nseed     ", document, "seed");
     putchar('\n');
 }

@@ -1,7 +1,5 @@
 #include "formats/palette.h"
 
-#include <epca.h>
-
 static const color light_and_dark[] = {{245, 243, 238}, {24, 32, 56}};
 
 /* Okabe and Ito's: orange, sky blue, green, yellow, blue, vermilion, purple. */
@@ -18,7 +16,7 @@ static uint8_t tint(uint8_t channel, int shade) {
     return (uint8_t)(channel + (shade > 0 ? 255 - channel : channel) * shade / 100);
 }
 
-color palette_state_color(size_t state) {
+static color state_color(size_t state) {
     if (state < 2) return light_and_dark[state];
     color hue = hues[(state - 2) % HUE_COUNT];
     int shade = shades[(state - 2) / HUE_COUNT];
@@ -27,7 +25,12 @@ color palette_state_color(size_t state) {
 
 color palette_curve_color(size_t curve) {
     static const uint8_t states[] = {6, 7, 4, 8, 2, 3, 1, 9, 12, 15};
-    return palette_state_color(states[curve % sizeof states]);
+    return state_color(states[curve % sizeof states]);
+}
+
+color palette_letter_color(const sample_set *set, size_t letter) {
+    return letter < epca_model_state_count(set->model) ? state_color(letter)
+                                                       : (color){220, 38, 127};
 }
 
 color palette_gap_color(void) {

@@ -16,6 +16,33 @@ epca_status sample_format_for_path(const char *path, const sample_format **forma
                 path);
 }
 
+size_t sample_set_letter_count(const sample_set *self) {
+    return epca_model_state_count(self->model) + self->has_unknown;
+}
+
+const char *sample_set_letter_name(const sample_set *self, size_t letter) {
+    return letter < epca_model_state_count(self->model) ? epca_model_state_name(self->model, letter)
+                                                        : "?";
+}
+
+void sample_set_describe(const sample_set *self, json_t *record) {
+    json_t *states = json_array(), *shape = json_array();
+    for (size_t letter = 0; letter < sample_set_letter_count(self); letter++)
+        json_array_append_new(states, json_text(sample_set_letter_name(self, letter)));
+    json_put(record, "states", states);
+    if (epca_model_dimension(self->model) == 0) {
+        json_t *cells = json_array();
+        for (size_t cell = 0; cell < self->cells; cell++)
+            json_array_append_new(cells, json_text(sample_set_cell_name(self, cell)));
+        json_put(record, "cells", cells);
+    }
+    json_array_append_new(shape, json_unsigned(self->count));
+    if (self->times > 0) json_array_append_new(shape, json_unsigned(self->times));
+    for (int axis = 0; axis < self->window.dimension; axis++)
+        json_array_append_new(shape, json_unsigned(sample_set_side(self, axis)));
+    json_put(record, "shape", shape);
+}
+
 size_t sample_set_side(const sample_set *self, int axis) {
     return (size_t)(self->window.high[axis] - self->window.low[axis]) + 1;
 }

@@ -2,6 +2,7 @@
 #include "formats/csv_field.h"
 #include "formats/speller.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* A header can name millions of cells, which printf would take seconds over. */
@@ -64,15 +65,24 @@ static void *begin(const sample_set *set, FILE *stream) {
                                       .between_slices = ",",
                                       .between_rows = ",",
                                       .between_cells = ","};
+    if (set->times > 0) fputs("replica,time,", stream);
     sample_set_write_csv_names(set, stream);
     fputc('\n', stream);
     speller *writer = speller_new(set, &marks, stream);
-    for (size_t state = 0; state < epca_model_state_count(set->model); state++) {
-        const char *name = epca_model_state_name(set->model, state);
+    for (size_t state = 0; state < sample_set_letter_count(set); state++) {
+        const char *name = sample_set_letter_name(set, state);
         speller_take_word(writer, state, csv_field_escape(name));
     }
     return writer;
 }
 
-const sample_format csv_samples = {
-    .extension = ".csv", .begin = begin, .write = speller_write, .free = speller_free};
+static void label(void *writer, const epca_frame *frame, bool begins_replica) {
+    (void)begins_replica;
+    fprintf(speller_stream(writer), "%" PRIu64 ",%" PRIu64 ",", frame->replica, frame->time);
+}
+
+const sample_format csv_samples = {.extension = ".csv",
+                                   .begin = begin,
+                                   .label = label,
+                                   .write = speller_write,
+                                   .free = speller_free};

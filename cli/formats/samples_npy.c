@@ -16,6 +16,8 @@ static void write_header(const sample_set *set, FILE *stream) {
     int length =
         snprintf(header, sizeof header,
                  "{'descr': '|u1', 'fortran_order': False, 'shape': (%" PRIu64, set->count);
+    if (set->times > 0)
+        length += snprintf(header + length, sizeof header - length, ", %" PRIu64, set->times);
     for (int axis = 0; axis < set->window.dimension; axis++)
         length +=
             snprintf(header + length, sizeof header - length, ", %zu", sample_set_side(set, axis));

@@ -5,8 +5,8 @@
 
 static int column_width(const sample_set *set) {
     int width = 0;
-    for (size_t state = 0; state < epca_model_state_count(set->model); state++)
-        widen_to_fit(&width, epca_model_state_name(set->model, state));
+    for (size_t state = 0; state < sample_set_letter_count(set); state++)
+        widen_to_fit(&width, sample_set_letter_name(set, state));
     for (size_t cell = 0; cell < set->cells && sample_set_cell_name(set, cell); cell++)
         widen_to_fit(&width, sample_set_cell_name(set, cell));
     return width;
@@ -31,12 +31,17 @@ static void *begin(const sample_set *set, FILE *stream) {
     int width = column_width(set);
     if (epca_model_dimension(set->model) == 0) write_cell_names(set, width, stream);
     speller *writer = speller_new(set, &marks, stream);
-    for (size_t state = 0; state < epca_model_state_count(set->model); state++) {
-        const char *name = epca_model_state_name(set->model, state);
+    for (size_t state = 0; state < sample_set_letter_count(set); state++) {
+        const char *name = sample_set_letter_name(set, state);
         int padding = width - text_width(name);
         speller_take_word(writer, state, allocate_text("%*s%s", padding, "", name));
     }
     return writer;
 }
 
-const sample_format text_samples = {.begin = begin, .write = speller_write, .free = speller_free};
+static void label(void *writer, const epca_frame *frame, bool begins_replica) {
+    if (begins_replica && frame->replica > 0) fputc('\n', speller_stream(writer));
+}
+
+const sample_format text_samples = {
+    .begin = begin, .label = label, .write = speller_write, .free = speller_free};

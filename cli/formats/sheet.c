@@ -1,6 +1,7 @@
 #include "formats/sheet.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     COMFORTABLE_PIXELS = 800, /* small pictures grow towards this side */
@@ -10,9 +11,10 @@ enum {
 };
 
 static size_t choose_tiles_per_band(const sheet *self, const sample_set *set, double tiles) {
-    if (set->window.dimension == 1) return 1;
+    if (set->window.dimension == 1 && set->times == 0) return 1;
     /* A band for each sample shows where one ends and the next begins. */
-    if (self->tiles_per_sample > 1 && set->count > 1) return self->tiles_per_sample;
+    if (self->tiles_per_sample > 1 && tiles > (double)self->tiles_per_sample)
+        return self->tiles_per_sample;
     double width = (double)self->tile_width, height = (double)self->tile_height;
     double squarest = ceil(sqrt(tiles * height / width));
     double affordable = floor(GREATEST_BAND_CELLS / (width * height));
@@ -29,7 +31,9 @@ sheet sheet_lay_out(const sample_set *set) {
                   .tile_height = dimension >= 2 ? sample_set_side(set, dimension - 2) : 1,
                   .tiles_per_sample = dimension == 3 ? sample_set_side(set, 0) : 1};
     double tiles = (double)set->count * (double)self.tiles_per_sample;
-    if (dimension >= 2 && tiles > 1) {
+    if (set->times > 0 && dimension == 1) self.tile_height = set->times;
+    if (set->times > 0 && dimension > 1) tiles *= (double)set->times;
+    if ((dimension > 1 || set->times > 0) && tiles > 1) {
         size_t side = self.tile_width < self.tile_height ? self.tile_width : self.tile_height;
         self.gap = (side + CELLS_PER_GAP - 1) / CELLS_PER_GAP;
     }
@@ -42,4 +46,12 @@ sheet sheet_lay_out(const sample_set *set) {
     self.width = width * scale;
     self.height = height * scale;
     return self;
+}
+
+void sheet_paint_row(const sheet *self, const uint8_t *states, uint8_t *pixels) {
+    if (self->scale == 1)
+        memcpy(pixels, states, self->tile_width);
+    else
+        for (size_t i = 0; i < self->tile_width; i++)
+            memset(pixels + i * self->scale, states[i], self->scale);
 }

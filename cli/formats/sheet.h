@@ -1,5 +1,6 @@
-/* Where samples lie in a picture. A tile is a 1-D or 2-D sample, or a slice of a 3-D one. Tiles
- * fill bands from left to right, and bands fill the picture from the top. */
+/* Where samples lie in a picture. A tile is a 1-D or 2-D sample, a slice of a 3-D one, or the
+ * space-time diagram of a 1-D run. Tiles fill bands from left to right, and bands fill the picture
+ * from the top. */
 #ifndef CLI_SHEET_H
 #define CLI_SHEET_H
 
@@ -13,5 +14,8 @@ typedef struct {
 } sheet;
 
 sheet sheet_lay_out(const sample_set *set);
+
+/* Enlarges one row of a tile to one row of pixels. */
+void sheet_paint_row(const sheet *self, const uint8_t *states, uint8_t *pixels);
 
 #endif

@@ -22,8 +22,8 @@ struct speller {
     const char *between_cells;
     bool started;
     piece marks[MARK_COUNT];
-    piece words[EPCA_MAX_STATES];      /* followed by `between_cells` */
-    piece last_words[EPCA_MAX_STATES]; /* bare, for the end of a row */
+    piece words[MOST_LETTERS];      /* followed by `between_cells` */
+    piece last_words[MOST_LETTERS]; /* bare, for the end of a row */
     char buffer[BUFFER_BYTES + SHORT_PIECE];
 };
 
@@ -107,7 +107,7 @@ void speller_write(void *writer, const uint8_t *states, size_t count) {
 void speller_free(void *writer) {
     speller *self = writer;
     for (size_t mark = 0; mark < MARK_COUNT; mark++) free(self->marks[mark].text);
-    for (size_t state = 0; state < EPCA_MAX_STATES; state++) {
+    for (size_t state = 0; state < MOST_LETTERS; state++) {
         free(self->words[state].text);
         free(self->last_words[state].text);
     }
