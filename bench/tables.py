@@ -159,6 +159,29 @@ def reach(bench: Bench) -> Iterator[Row]:
 
 
 @table(
+    "Majority at alpha = 0.45, forward on a ring: 10^9 updates a second, beside multispin.c",
+    *("cells", "one thread", "multispin", "ratio", "two threads", "ratio to one", "measuring"),
+)
+def forward(bench: Bench) -> Iterator[Row]:
+    """The last column is one thread's rate with an observable measured at every step."""
+    rival = Majority("0.45", 64, 50_000).by_multispin(bench)
+    theirs = json.loads(rival.run.output)["updates_per_s"] / 1e9
+    for cells in (2**14, 2**20, 2**24):
+        steps = bench.scaled(2**35) // cells
+        job = ("simulate", "majority", f"--ring={cells}", f"--steps={steps}", "--burn-in=0")
+        one, two, measuring = (
+            cells
+            * steps
+            / 1e9
+            / bench.epca(
+                *job, "--observe=mean(x[0] == x[1])", f"--every={every}", threads=count
+            ).seconds
+            for every, count in ((steps, 1), (steps, 2), (1, 1))
+        )
+        yield cells, one, theirs, one / theirs, two, two / one, measuring
+
+
+@table(
     "Solving Majority at alpha = 0.45 on a ring: seconds, beside power.c on one thread",
     *("cells", "one thread", "two threads", "MB", "power", "ratio", "mean", "error bound"),
 )
