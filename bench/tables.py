@@ -1,9 +1,11 @@
 """The benchmark tables. To add one, write a generator of rows under the `table` decorator."""
 
 import json
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from bench.majority import Majority
 from bench.measure import Bench, MeasurementError, instruction_sets
@@ -11,6 +13,7 @@ from bench.measure import Bench, MeasurementError, instruction_sets
 Row = Sequence[str | float]
 Rows = Callable[[Bench], Iterator[Row]]
 COLUMN_WIDTH = 10
+HERE = Path(__file__).resolve().parent
 
 
 @dataclass(frozen=True)
@@ -213,3 +216,26 @@ def ranks(bench: Bench) -> Iterator[Row]:
         if one.output != two.output:
             raise MeasurementError("one rank and two disagree")
         yield sizes, bench.scaled(samples), one.seconds, two.seconds, one.seconds / two.seconds
+
+
+@table(
+    "Samples of Majority on the box -n..n, on one thread: seconds a call, in C and in Python",
+    *("n", "samples", "calls", "C", "Python", "ratio"),
+)
+def python(bench: Bench) -> Iterator[Row]:
+    build = bench.command.parent
+    program = bench.scratch / "calls"
+    libraries = (build / "src" / "libepca.a", "-lmpfr", "-lgmp", "-lyaml", "-lm", "-pthread")
+    bench.run_once(
+        "cc", "-O2", f"-I{HERE.parent}/include", HERE / "calls.c", *libraries, "-o", program
+    )
+    script = ("env", f"PYTHONPATH={build}/python", sys.executable, HERE / "calls.py")
+    for job in ((4, 50_000_000, 1), (64, 200_000, 1), (8, 1, 2000), (8, 100, 2000)):
+        size, samples, calls = job[0], max(bench.scaled(job[1]), 1), job[2]
+        words = str(size), str(samples), str(calls)
+        runs = [
+            [float(bench.run_once(*way, *words).output) for way in ((program,), script)]
+            for _ in range(1 if bench.quick else 5)
+        ]
+        in_c, in_python = map(min, zip(*runs, strict=True))
+        yield size, samples, calls, in_c, in_python, in_python / in_c

@@ -12,7 +12,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(epca_command ${sources})
 target_include_directories(epca_command PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(epca_command SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
-target_link_libraries(epca_command PRIVATE epca PkgConfig::jansson PkgConfig::libpng PkgConfig::cgif
+target_link_libraries(epca_command PRIVATE epca_static PkgConfig::jansson PkgConfig::libpng PkgConfig::cgif
                                            ${CSV_LIBRARY} m)
 option(EPCA_MPI "Let mpirun share out the command's work, if MPI is installed" ON)
 if(EPCA_MPI)
@@ -25,4 +25,3 @@ endif()
 
 set_target_properties(epca_command PROPERTIES OUTPUT_NAME epca
                                               RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS epca_command)

@@ -3,6 +3,7 @@
 #include "commands/command.h"
 #include "formats/json.h"
 #include "help.h"
+#include "manual.h"
 #include "support/interrupt.h"
 #include "support/message.h"
 #include "support/output.h"
@@ -18,7 +19,7 @@ static const command *const commands[] = {
 
 static epca_status run_command(const command *chosen, int argc, char **argv, epca_error *error) {
     arguments args;
-    option_set options = options_in(chosen->option_groups) & ~chosen->options_left_out;
+    option_set options = command_options(chosen);
     epca_status status = arguments_parse(argc, argv, options, &args, error);
     if (status == EPCA_OK && arguments_text(&args, OPTION_HELP))
         help_print_command(chosen, options);
@@ -39,6 +40,8 @@ static epca_status dispatch(int argc, char **argv, epca_error *error) {
         if (strcmp(word, (*known)->name) == 0) return run_command(*known, argc, argv, error);
     if (strcmp(word, "--version") == 0)
         printf("epca %s\n", epca_version());
+    else if (strcmp(word, "--manual") == 0)
+        manual_print(commands);
     else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
         help_print_overview(stdout, commands);
     else

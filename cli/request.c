@@ -177,8 +177,7 @@ text_list request_fields(request *self) {
     static const char *VALUE[] = {"self"};
     if (arguments_text(self->args, OPTION_OBSERVE)) return self->args->given[OPTION_OBSERVE];
     for (size_t state = 0; state < epca_model_state_count(self->model); state++)
-        if (!number_is_decimal(epca_model_state_name(self->model, state)))
-            return list_states(self, true);
+        if (!epca_model_state_is_number(self->model, state)) return list_states(self, true);
     return (text_list){VALUE, 1};
 }
 

@@ -1,4 +1,7 @@
-find_package(PkgConfig REQUIRED)
+find_package(PkgConfig QUIET)
+if(NOT PKG_CONFIG_FOUND)
+  message(FATAL_ERROR "epca needs pkg-config. On Debian or Ubuntu, install pkg-config.")
+endif()
 
 # Finds a library as the target PkgConfig::<module>, or names the package that provides it.
 function(epca_require module debian_package)

@@ -19,7 +19,12 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-enum { EPCA_MAX_DIMENSION = 3, EPCA_MAX_STATES = 64, EPCA_MAX_THREADS = 1024 };
+enum {
+    EPCA_MAX_DIMENSION = 3,
+    EPCA_MAX_STATES = 64,
+    EPCA_MAX_TABLE_ENTRIES = 1 << 19,
+    EPCA_MAX_THREADS = 1024
+};
 
 /* ---- Errors ---- */
 
@@ -63,6 +68,9 @@ epca_status epca_model_parse(const char *text, size_t length, const char *source
 
 void epca_model_free(epca_model *self);
 
+/* The bytes of the file that it was read from. */
+const char *epca_model_text(const epca_model *self, size_t *length);
+
 /* Empty if the file gives none. */
 const char *epca_model_description(const epca_model *self);
 
@@ -71,6 +79,9 @@ int epca_model_dimension(const epca_model *self);
 
 size_t epca_model_state_count(const epca_model *self);
 const char *epca_model_state_name(const epca_model *self, size_t state);
+
+/* Whether it is written as a number, rather than as a name. */
+bool epca_model_state_is_number(const epca_model *self, size_t state);
 
 /* The listed cells; a lattice model has none. */
 size_t epca_model_cell_count(const epca_model *self);
@@ -364,6 +375,9 @@ typedef enum {
     EPCA_SOLVER_RATIONAL     /* exact fractions, for rational rules; N up to 4096 */
 } epca_solver;
 
+/* "auto", "krylov" and so on; NULL past the last. */
+const char *epca_solver_name(epca_solver solver);
+
 typedef struct epca_solution epca_solution;
 
 /* The invariant measure of a finite system, and the mean of each observable under it. Of the job it
@@ -466,6 +480,15 @@ typedef struct {
  * stops the study. */
 typedef bool epca_frame_callback(const epca_frame *frame, void *context);
 
+/* A callback that fills arrays. Its context is a store, with room for each replica at each time. */
+typedef struct {
+    uint8_t *states;
+    uint64_t *times; /* of the first replica; may be NULL */
+    size_t cell_count, frame_count;
+} epca_frame_store;
+
+bool epca_store_frame(const epca_frame *frame, void *store);
+
 /* What is kept of the observables. */
 typedef enum {
     EPCA_MEAN_SERIES,   /* at each time, the mean over the replicas */
@@ -541,6 +564,18 @@ epca_status epca_study_add_followed_estimate(epca_study *self, const epca_model 
                                              const epca_job *job, const epca_question *question,
                                              uint64_t steps, epca_interval *intervals,
                                              epca_report *report, epca_error *error);
+
+/* ---- For front ends ---- */
+
+/* Describes the progress in one line, cut to fit. False while the job is too young to be shown. */
+bool epca_progress_line(const epca_progress *progress, char *line, size_t size);
+
+/* As 0xRRGGBB: light, dark, seven hues that colour-blind readers can tell apart, then shades of
+ * those. After the last state comes the envelope's ?, in magenta. */
+uint32_t epca_state_color(size_t state, size_t state_count);
+
+/* The same hues, those that show best as lines on white first. */
+uint32_t epca_curve_color(size_t curve);
 
 #pragma GCC visibility pop
 

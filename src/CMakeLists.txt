@@ -5,29 +5,46 @@ find_package(Threads REQUIRED)
 
 # Each folder is a stage, and includes only those before it.
 set(stages base formula model rule coupling circuit domain engine schedule sampler estimate simulate
-           solve envelope check)
+           solve envelope check present)
 list(TRANSFORM stages APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+list(FILTER sources EXCLUDE REGEX "/kernel(_gates)?\\.c$")
 
-add_library(epca STATIC ${sources})
-target_include_directories(epca PUBLIC ${PROJECT_SOURCE_DIR}/include
-                                PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(epca PRIVATE PkgConfig::mpfr PkgConfig::gmp PkgConfig::yaml-0.1 Threads::Threads m)
+include_directories(${PROJECT_SOURCE_DIR}/include . ${CMAKE_CURRENT_BINARY_DIR})
+add_library(epca_objects OBJECT ${sources})
+target_link_libraries(epca_objects PRIVATE PkgConfig::mpfr PkgConfig::gmp PkgConfig::yaml-0.1)
+set(objects $<TARGET_OBJECTS:epca_objects>)
 set_source_files_properties(sampler/problem.c PROPERTIES
                             COMPILE_DEFINITIONS EPCA_VERSION_TEXT="${PROJECT_VERSION}")
 
-# The kernel is built again for each wider instruction set.
-function(epca_add_kernel name)
-  add_library(epca_kernel_${name} OBJECT engine/kernel.c)
-  target_include_directories(epca_kernel_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_compile_definitions(epca_kernel_${name} PRIVATE KERNEL=${name})
+# The kernel is built once for each instruction set.
+macro(epca_add_kernel name)
+  add_library(epca_kernel_${name} OBJECT engine/kernel.c engine/kernel_gates.c)
+  target_compile_definitions(epca_kernel_${name} PRIVATE KERNEL=${name} KERNEL_NAME="${name}")
   target_compile_options(epca_kernel_${name} PRIVATE ${ARGN})
-  target_sources(epca PRIVATE $<TARGET_OBJECTS:epca_kernel_${name}>)
-endfunction()
+  list(APPEND objects $<TARGET_OBJECTS:epca_kernel_${name}>)
+endmacro()
+epca_add_kernel(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   epca_add_kernel(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   epca_add_kernel(avx512 -mavx512f -mbmi -mbmi2 -mpopcnt)
 endif()
+if(EPCA_SANITIZE)
+  set_source_files_properties(engine/kernel_gates.c PROPERTIES
+                              COMPILE_OPTIONS "-fno-sanitize=all;-DEPCA_SANITIZED;-O2")
+  set_source_files_properties(engine/kernel.c PROPERTIES COMPILE_OPTIONS -O2)
+endif()
+
+add_library(epca_static STATIC ${objects})
+add_library(epca SHARED ${objects})
+set(dependencies ${mpfr_LDFLAGS} ${gmp_LDFLAGS} ${yaml-0.1_LDFLAGS} Threads::Threads m)
+foreach(library epca epca_static)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE ${dependencies})
+endforeach()
+set_target_properties(epca_static PROPERTIES OUTPUT_NAME epca EXPORT_NAME static)
+set_target_properties(epca PROPERTIES VERSION ${PROJECT_VERSION}
+                                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # The built-in models are embedded as they are.
 file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/*.yaml)

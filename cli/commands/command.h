@@ -15,6 +15,10 @@ typedef struct {
     epca_status (*run)(const arguments *args, epca_error *error);
 } command;
 
+static inline option_set command_options(const command *self) {
+    return options_in(self->option_groups) & ~self->options_left_out;
+}
+
 extern const command sample_command, estimate_command, solve_command, check_command,
     simulate_command, envelope_command, models_command;
 

@@ -9,13 +9,6 @@
 
 enum { MOST_JSON_CONFIGURATIONS = 4096 };
 
-static const char *const solver_names[] = {
-    [EPCA_SOLVER_AUTO] = "auto",
-    [EPCA_SOLVER_KRYLOV] = "krylov",
-    [EPCA_SOLVER_ELIMINATION] = "elimination",
-    [EPCA_SOLVER_RATIONAL] = "rational",
-};
-
 typedef struct {
     epca_solver solver;
     text_list observables;
@@ -30,7 +23,7 @@ static epca_status read_solver(const arguments *args, epca_solver *solver, epca_
     if (is_rational)
         return fail(error, EPCA_BAD_INPUT, "--rational and --solver conflict; give only one");
     for (; *solver <= EPCA_SOLVER_RATIONAL; ++*solver)
-        if (strcmp(name, solver_names[*solver]) == 0) return EPCA_OK;
+        if (strcmp(name, epca_solver_name(*solver)) == 0) return EPCA_OK;
     return arguments_reject(args, OPTION_SOLVER, "auto, krylov, elimination or rational", error);
 }
 
@@ -56,7 +49,7 @@ static void record_chain(json_t *record, const epca_summary *summary) {
     json_put(record, "configurations", json_unsigned(summary->configurations));
     json_put(record, "recurrent", json_unsigned(summary->recurrent));
     json_put(record, "period", json_unsigned(summary->period));
-    json_put(record, "solver", json_text(solver_names[summary->solver]));
+    json_put(record, "solver", json_text(epca_solver_name(summary->solver)));
     json_put(record, "residual", json_finite(summary->residual));
 }
 
@@ -92,7 +85,7 @@ static void add_rows(const survey_point *point, json_t *rows) {
 
 static epca_status solve_sweep(survey *all, epca_error *error) {
     const solving *self = all->context;
-    json_t *label = json_pack("[ss]", "solve", solver_names[self->solver]);
+    json_t *label = json_pack("[ss]", "solve", epca_solver_name(self->solver));
     for (size_t i = 0; i < self->observables.count; i++)
         json_array_append_new(label, json_text(self->observables.items[i]));
     TRY(survey_calculate(all, label, solve_point, error));

@@ -1,7 +1,8 @@
 #include "formats/gnuplot.h"
 
-#include "formats/palette.h"
 #include "support/number.h"
+
+#include <epca.h>
 
 #include <string.h>
 
@@ -72,9 +73,9 @@ static void write_axes(FILE *stream, const curve_set *set, const char *caption) 
 static void write_curve(FILE *stream, const curve_set *set, size_t index, const char *legend) {
     static const int MARKERS[] = {7, 5, 9, 13, 11, 6, 4, 8, 12, 10};
     json_t *points = json_object_get(set->curves, legend);
-    color hue = palette_curve_color(index);
+
     char style[32];
-    snprintf(style, sizeof style, "lc '#%02x%02x%02x'", hue.red, hue.green, hue.blue);
+    snprintf(style, sizeof style, "lc '#%06x'", (unsigned)epca_curve_color(index));
     bool is_dense = json_array_size(points) > MOST_MARKERS;
     /* On a logarithmic axis, an interval that reaches zero runs to the bottom of the figure. */
     const char *low = set->is_logarithmic[1] ? "($3 > 0 ? $3 : $3 <= 0 ? $2 / 10 : NaN)" : "3";

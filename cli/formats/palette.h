@@ -8,14 +8,14 @@ typedef struct {
     uint8_t red, green, blue;
 } color;
 
-/* Light, dark, then seven hues that colour-blind readers can tell apart, then shades of those. The
- * envelope's ? is magenta, however many states there are. */
-color palette_letter_color(const sample_set *set, size_t letter);
-
-/* The same hues, those that show best as lines on white first. */
-color palette_curve_color(size_t curve);
+static inline color palette_letter_color(const sample_set *set, size_t letter) {
+    uint32_t packed = epca_state_color(letter, epca_model_state_count(set->model));
+    return (color){(uint8_t)(packed >> 16), (uint8_t)(packed >> 8), (uint8_t)packed};
+}
 
 /* Unlike any state's. */
-color palette_gap_color(void);
+static inline color palette_gap_color(void) {
+    return (color){150, 150, 150};
+}
 
 #endif

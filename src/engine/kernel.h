@@ -14,14 +14,21 @@ typedef struct {
 
 enum { EPCA_MOST_COUNTED_LINES = 248 };
 
+/* Runs each gate over this many lines of its slots, which need no alignment. */
+typedef void epca_gate_runner(const epca_program *program, uint8_t *const *slots,
+                              size_t line_count);
+epca_gate_runner epca_run_gates_portable, epca_run_gates_avx2, epca_run_gates_avx512;
+
+/* Reads the first and last bytes of the gate's inputs, and rewrites those of its output. */
+void epca_show_gate_to_sanitizer(uint8_t *const *slots, const epca_gate *gate, size_t size);
+
 typedef struct {
     const char *name;
 
     /* Writes random lines, rounding their number up to even. */
     void (*generate)(epca_generator *generator, uint8_t *lines, size_t line_count);
 
-    /* Runs each gate over this many lines of its slots, which need no alignment. */
-    void (*run)(const epca_program *program, uint8_t *const *slots, size_t line_count);
+    epca_gate_runner *run;
 
     /* Copies lines that start `shift` bits, from 1 to 7, into `from`. */
     void (*shift)(uint8_t *to, const uint8_t *from, unsigned shift, size_t line_count);

@@ -8,6 +8,10 @@
 #include <immintrin.h>
 #endif
 
+#define JOIN(stem, suffix) stem##_##suffix
+#define JOIN_EXPANDED(stem, suffix) JOIN(stem, suffix)
+#define OF_THIS_KERNEL(stem) JOIN_EXPANDED(stem, KERNEL)
+
 #if defined __AVX512F__
 enum { VECTOR_BYTES = 64 };
 #elif defined __AVX2__

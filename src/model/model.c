@@ -176,6 +176,11 @@ const char *epca_model_description(const epca_model *self) {
     return self->description;
 }
 
+const char *epca_model_text(const epca_model *self, size_t *length) {
+    *length = self->text_length;
+    return self->text;
+}
+
 int epca_model_dimension(const epca_model *self) {
     return self->dimension;
 }

@@ -8,7 +8,7 @@
 enum {
     EPCA_MAX_NEIGHBORS = 1024,
     EPCA_MAX_OFFSET = 1 << 20,
-    EPCA_MAX_TABLE_ENTRIES = 1 << 19,
+
     EPCA_MAX_FILE_MEGABYTES = 32
 };
 
@@ -69,7 +69,8 @@ typedef struct {
 
 struct epca_model {
     epca_arena arena;
-    const char *source, *description;
+    const char *source, *description, *text;
+    size_t text_length;
     int dimension;
     epca_names states;
     epca_number *values; /* of the states, in formulas */
@@ -85,9 +86,6 @@ epca_model *epca_model_new(const char *source);
 /* Adds a state, worth itself if it is a number and otherwise its position. */
 epca_status epca_model_add_state(epca_model *self, const char *name, const epca_place *place,
                                  epca_error *error);
-
-/* Whether it is written as a number, rather than as a name. */
-bool epca_model_state_is_number(const epca_model *self, size_t state);
 
 /* Finds a state by its name or by another spelling of its number; EPCA_NONE if there is none. */
 uint32_t epca_model_find_state(const epca_model *self, const char *text);

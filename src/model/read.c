@@ -189,9 +189,11 @@ epca_status epca_model_parse(const char *text, size_t length, const char *source
         (epca_document){.source = self.model->source, .arena = &self.model->arena, .error = error};
     epca_status status = epca_document_load(&self.document, text, length);
     if (status == EPCA_OK) {
+        self.model->text = epca_arena_copy_text(&self.model->arena, text, length);
+        self.model->text_length = length;
         yaml_document_t *yaml = &self.document.yaml;
         self.transitions = EPCA_NEW(const epca_transition *, yaml->nodes.top - yaml->nodes.start);
-        status = self.transitions ? read_model(&self) : EPCA_NO_MEMORY(error);
+        status = self.transitions && self.model->text ? read_model(&self) : EPCA_NO_MEMORY(error);
         free(self.transitions);
         yaml_document_delete(yaml);
     }

@@ -189,3 +189,8 @@ void epca_solution_free(epca_solution *self) {
     free(self->means);
     free(self);
 }
+
+const char *epca_solver_name(epca_solver solver) {
+    static const char *const NAMES[] = {"auto", "krylov", "elimination", "rational"};
+    return (size_t)solver < EPCA_LENGTH(NAMES) ? NAMES[solver] : NULL;
+}

@@ -3,7 +3,7 @@ epca_require(cmocka libcmocka-dev)
 # These tests reach inside the library; the tests of the command see it only from outside.
 add_library(epca_test_support STATIC support.c)
 target_include_directories(epca_test_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(epca_test_support PUBLIC epca PkgConfig::cmocka PkgConfig::gmp m)
+target_link_libraries(epca_test_support PUBLIC epca_static PkgConfig::cmocka PkgConfig::gmp m)
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c)
 foreach(source ${tests})

@@ -1,0 +1,190 @@
+"""Forward runs: their frames, and their time series."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import numpy.typing as npt
+
+from epca import _study
+from epca._formulas import State, spell, spell_list
+from epca._job import Job, Options, shape_of, whole
+from epca._library import call, dtype_of, ffi, lib
+from epca._study import Columns, Grid, Observables
+from epca.domains import Domain
+from epca.errors import InputError
+from epca.estimating import DEFAULT_LEVEL, INTERVAL, question
+from epca.sampling import Samples
+from epca.table import Table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+ROW = dtype_of(
+    "epca_history_row",
+    replica=np.int64,
+    time=np.int64,
+    observable=np.intp,
+    count=np.int64,
+    is_censored=bool,
+    interval=INTERVAL,
+)
+DEFAULT_STEPS = 100
+CONFLICTS = [
+    ("every", "per_decade"),
+    ("until", "given"),
+    *(("burn_in", other) for other in ("per_decade", "first_time", "each", "until")),
+]
+
+
+class SimulateOptions(Options, total=False):
+    start: State | Sequence[float] | npt.NDArray[Any]
+    changes: Mapping[Any, State]
+    first_time: float
+    every: float
+    per_decade: int
+    observe: Observables
+    each: bool
+    burn_in: float
+    until: str
+    given: str
+    level: float
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    frames: Samples | None
+    """Positions in `states`, shaped (replicas, times, window...); `?` comes after the last."""
+    times: npt.NDArray[np.int64]
+    series: Table | None
+    states: tuple[State, ...]
+    corner: tuple[int, ...]
+    """The coordinates of a frame's first cell."""
+    seed: int
+
+    def plot(self, ax: "Axes | None" = None, *, replica: int = 0, frame: int = -1) -> "Axes":
+        """The series if there is one; else a 1-D run's space-time diagram, or a 2-D run's frame."""
+        from epca._drawing import draw, draw_diagram
+
+        if self.frames is None or self.series is not None:
+            assert self.series is not None
+            return self.series.plot(ax)
+        own = self.frames[replica]
+        if own.ndim == 2:
+            return draw_diagram(own, self.times, self.states, self.corner[0], ax)
+        return draw(own[frame], self.states, ax, corner=self.corner)
+
+    def __repr__(self) -> str:
+        frames = "" if self.frames is None else f", frames of shape {self.frames.shape}"
+        series = "" if self.series is None else f"\n{self.series}"
+        return f"<Run with seed {self.seed}{frames}>{series}"
+
+
+def _start(job: Job, start: Any, model: Any, own_job: Any) -> dict[str, Any]:
+    if not isinstance(start, np.ndarray):
+        return {"start": job.arena.text(spell_list(start))}
+    is_natural = own_job.domain.kind == lib.EPCA_NATURAL_DOMAIN
+    listed = lib.epca_model_cell_count(model)
+    shape = (
+        (listed,) if listed else shape_of(own_job.window if is_natural else own_job.domain.region)
+    )
+    if not shape or start.shape[-len(shape) :] != shape or start.ndim > len(shape) + 1:
+        raise InputError(
+            f"an array as start needs the shape {shape or 'of a window'}, or one such for each "
+            f"replica, not {start.shape}. Give a law as a list."
+        )
+    if not np.isin(start, np.arange(lib.epca_model_state_count(model) + 1)).all():
+        raise InputError("an array as start holds positions in the model's states, from 0")
+    states = job.arena.keep(ffi.from_buffer("uint8_t[]", np.array(start, np.uint8, order="C")))
+    return {
+        "configurations": states,
+        "configuration_count": start.size // max(math.prod(shape), 1),
+        "configuration_cells": math.prod(shape),
+    }
+
+
+def _schedule(job: Job, steps: float, options: Mapping[str, Any]) -> dict[str, Any]:
+    for first, second in CONFLICTS:
+        if first in options and second in options:
+            raise InputError(f"{first} and {second} conflict; give only one")
+    recording = lib.EPCA_EACH_SERIES if options.get("each") else lib.EPCA_MEAN_SERIES
+    recording = lib.EPCA_TIME_AVERAGES if "burn_in" in options else recording
+    changes = [f"{spell_list(c)}={spell(s)}" for c, s in options.get("changes", {}).items()]
+    return {n: whole(options[n], n, 1) for n in ("every", "per_decade") if n in options} | {
+        "steps": whole(steps, "steps"),
+        "first_time": whole(options.get("burn_in", options.get("first_time", 0)), "the first time"),
+        "recording": lib.EPCA_STOPPING_TIMES if "until" in options else recording,
+        "condition": job.arena.text(options.get("until", options.get("given"))),
+        "changes": job.arena.texts(changes),
+        "change_count": len(changes),
+    }
+
+
+def _columns(history: Any, recording: int, names: list[str]) -> Columns:
+    size = history.row_count * ROW.itemsize if history.rows else 0
+    rows = np.frombuffer(ffi.buffer(history.rows, size), ROW).copy()
+    is_mean = recording in (lib.EPCA_MEAN_SERIES, lib.EPCA_TIME_AVERAGES)
+    columns: Columns = {} if is_mean else {"replica": rows["replica"]}
+    if recording != lib.EPCA_TIME_AVERAGES:
+        columns["time"] = rows["time"]
+    if recording == lib.EPCA_STOPPING_TIMES:
+        columns["censored"] = rows["is_censored"]
+    if names:
+        columns["observable"] = np.array(names, object)[rows["observable"]]
+    if is_mean:
+        columns |= {name: rows["interval"][name] for name in INTERVAL.names or ()}
+        columns["samples"] = rows["count"]
+    elif names:
+        columns["value"] = rows["interval"]["mean"]
+    return columns | ({"exact": False} if recording == lib.EPCA_TIME_AVERAGES else {})
+
+
+def simulate(
+    grid: Grid,
+    states: tuple[State, ...],
+    domain: Domain | None,
+    steps: float,
+    n: float,
+    keeps_frames: bool | None,
+    given: SimulateOptions,
+) -> Run:
+    job = Job(domain, n, given, SimulateOptions)
+    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    observables, schedule = _study.listed(options.get("observe")), _schedule(job, steps, options)
+    measures = keeps_frames is False or bool(observables or options.get("each"))
+    measures |= bool(options.keys() & {"burn_in", "until", "given"})
+    frames, times = None, np.empty(0, np.int64)
+    corner: list[int] = []
+
+    def keep_frames(store: Any, history: Any) -> None:
+        nonlocal frames, times
+        frames = np.empty((job.samples, history.time_count, *shape_of(history.window)), np.uint8)
+        times = np.empty(history.time_count, np.int64)
+        store.states = ffi.from_buffer("uint8_t[]", frames)
+        store.times = ffi.from_buffer("uint64_t[]", times)
+        store.cell_count = history.cell_count
+        corner.extend(history.window.low[0 : history.window.dimension])
+
+    def add(study: Any, model: Any, own_job: Any) -> Callable[[], Columns]:
+        takes_defaults = measures and not observables and "until" not in options
+        names = _study.frequencies(model, own_job) if takes_defaults else observables
+        fields = schedule | _start(job, options.get("start", "random"), model, own_job)
+        fields["question"] = question(job, names, options.get("level", DEFAULT_LEVEL))
+        store = job.arena.new("epca_frame_store *")
+        if keeps_frames or not measures:
+            fields |= {"frames": lib.epca_store_frame, "frame_context": store}
+        scenario = job.arena.new("epca_scenario *", fields)
+        history = job.arena.keep(ffi.gc(ffi.new("epca_history *"), lambda h: lib.free(h.rows)))
+        call(lib.epca_study_add_simulation, study, model, own_job, scenario, history)
+        if scenario.frames:
+            keep_frames(store, history)
+        return lambda: _columns(history, scenario.recording, names)
+
+    formulas = [*observables, *(options.get(name) for name in ("until", "given"))]
+    formulas += [options["start"]] if isinstance(options.get("start"), str) else []
+    series = _study.tabulate(grid, job, _study.run(grid, job, formulas, add))
+    if frames is None and "time" in series.columns:
+        times = np.unique(series["time"])
+    return Run(frames, times, series if measures else None, states, tuple(corner), job.seed)
