@@ -73,10 +73,12 @@ def deterministic(states, offsets, function):
         ("noisy-xor -p epsilon=1/108", YES, UNKNOWN, "affine"),  # 1 - 2 epsilon = 53/54
         ("noisy-xor -p epsilon=0", NO, NO, "orbits"),
         ("eca -p rule=105 -p epsilon=0.001", YES, NO, "affine"),
-        ("eca -p rule=30 -p epsilon=0.001", UNKNOWN, UNKNOWN, None),  # (8) needs two neighbours
+        pytest.param(
+            "eca -p rule=30 -p epsilon=0.001", UNKNOWN, UNKNOWN, None, marks=pytest.mark.heavy
+        ),  # (8) needs two neighbours
         ("stavskaya -p alpha=0.499", YES, YES, "percolation"),
         ("stavskaya -p alpha=0.5", YES, YES, "exact test"),
-        ("stavskaya -p alpha=53/54", UNKNOWN, UNKNOWN, None),
+        pytest.param("stavskaya -p alpha=53/54", UNKNOWN, UNKNOWN, None, marks=pytest.mark.heavy),
         ("stavskaya -p alpha=0.982", NO, NO, "percolation"),  # Example 2.8
         ("parallel-ising -p beta=0.13", YES, YES, "influences"),
         ("toom -p epsilon=0.05", UNKNOWN, UNKNOWN, None),
@@ -116,6 +118,7 @@ def test_certificates_near_the_threshold(epca, job):
     assert result["envelope"]["basis"] == result["decay"]["basis"] == "statistical"
 
 
+@pytest.mark.heavy
 def test_a_certificate_on_blocks_says_nothing_of_the_envelope(epca):
     result = check(epca, "eca -p rule=27 -p epsilon=0.1 --effort 0.02")
     assert verdicts(result) == (YES, UNKNOWN)
@@ -148,6 +151,7 @@ def test_offsets_on_both_sides_let_no_state_invade_a_box(epca):
     assert verdicts(check_rule(epca, either, "--box=1..100 --boundary=0")) == (NO, NO)
 
 
+@pytest.mark.heavy
 def test_uneven_noise_is_not_flip_noise(epca):
     assert verdicts(check_rule(epca, tabulated([0, 1], "0.001 0.998 0.998 0.001"))) == (UNKNOWN, NO)
 

@@ -79,6 +79,7 @@ def test_large_samples_are_paired_too(epca):
     assert correlation(epca, f"{job} --threads=5", 1, n=41)[1] == result
 
 
+@pytest.mark.heavy
 def test_coverage(epca):
     """Independent cells have no covariance."""
     job = "estimate noisy-xor -p epsilon=0.5 --ring=401 --correlation=200 -n 20000 --level=0.9"

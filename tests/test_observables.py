@@ -111,6 +111,7 @@ FORMULAS = st.recursive(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 @given(st.lists(FORMULAS, min_size=4, max_size=8))
+@pytest.mark.heavy
 def test_nested_arithmetic(epca, formulas):
     check(epca, LINE, "--ring=4", dict(formulas))
 

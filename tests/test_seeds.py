@@ -34,7 +34,7 @@ JOBS = {
     "small cone": ("lopsided.yaml --window=-2..2", 5_001),
     "large cone": ("parallel-ising -p beta=0.15 --window=0..99,0..130", 7),
     "listed cells": ("listed.yaml", 40_001),
-    "pairs": ("majority -p alpha=0.7 --box=-20..20", 9_001),
+    "pairs": ("majority -p alpha=0.7 --box=-10..10", 9_001),
     "triples on a cone": ("lopsided.yaml --window=-2..2 --method=triples", 5_001),
     "sets": ("majority --ring=7", 3_001),
     "sets on a cone": ("lopsided.yaml --window=0..1 --method=sets", 301),

@@ -13,7 +13,14 @@ def stopped(epca, arguments):
     return epca.run(f"{arguments} --seed 1", exits=[NO_ANSWER])
 
 
-@pytest.mark.parametrize("job", [HOPELESS, HOPELESS_RING, "noisy-xor -p epsilon=0.02 --ring=9000"])
+@pytest.mark.parametrize(
+    "job",
+    [
+        pytest.param(HOPELESS, marks=pytest.mark.heavy),
+        HOPELESS_RING,
+        "noisy-xor -p epsilon=0.02 --ring=9000",
+    ],
+)
 @pytest.mark.parametrize("limit", ["--max-depth=50", "--max-time=0.2"])
 def test_a_limit_stops_the_search(epca, job, limit):
     done = stopped(epca, f"sample {job} {limit}")
@@ -58,7 +65,7 @@ def test_an_estimate_without_samples_gives_the_whole_range(epca):
         assert (result["low"], result["high"]) == pytest.approx(ranges[result["observable"]])
 
 
-@pytest.mark.parametrize("depth", [16, 32, 64])
+@pytest.mark.parametrize("depth", [pytest.param(16, marks=pytest.mark.heavy), 32, 64])
 def test_bounds_allow_for_every_unresolved_sample(epca, depth):
     job, n = f"majority --box=-4..4 --max-depth={depth} --level=0.999999", 100_000
     [result] = epca.estimate(job, "x[0] == x[1]", n=n, exits=[NO_ANSWER])

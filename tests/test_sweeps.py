@@ -38,6 +38,7 @@ def test_estimates_over_a_grid(epca):
         assert result["domain"] == f"box -{n}..{n}"
 
 
+@pytest.mark.heavy
 def test_solutions_over_a_grid(epca):
     results = epca.json(f"solve {BOXES} {GRID}")["results"]
     assert {point(r): r["mean"] for r in results} == pytest.approx(MAJORITY_BOXES, abs=1e-10)

@@ -80,8 +80,8 @@ static void write_curve(FILE *stream, const curve_set *set, size_t index, const 
     /* On a logarithmic axis, an interval that reaches zero runs to the bottom of the figure. */
     const char *low = set->is_logarithmic[1] ? "($3 > 0 ? $3 : $3 <= 0 ? $2 / 10 : NaN)" : "3";
     if (json_is_number(json_array_get(json_array_get(points, 0), 3)))
-        fprintf(stream, "$curve%zu using 1:%s%s:4 with %s %s notitle, \\\n     ", index,
-                is_dense ? "" : "2:", low,
+        fprintf(stream, "$curve%zu using %s:%s%s:4 with %s %s notitle, \\\n     ", index,
+                set->is_logarithmic[0] ? "($1 > 0 ? $1 : NaN)" : "1", is_dense ? "" : "2:", low,
                 is_dense ? "filledcurves fs transparent solid 0.25 noborder" : "yerrorbars pt -1",
                 style);
     fprintf(stream, "$curve%zu using 1:2 with %s lw 1.3 %s", index,

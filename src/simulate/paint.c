@@ -50,8 +50,9 @@ void epca_paint(epca_board *board, const epca_bounds *region, const epca_tiling 
     for (size_t plane = 0; plane < board->plane_count; plane++) {
         brush self = {tiling, board->spec.lanes, .plane = epca_board_plane(board, plane)};
         for (size_t letter = 0; letter <= unknown; letter++)
-            self.bits[letter] = board->format->is_unbounded ? (letter >> plane & 1) != 0
-                                                            : letter == plane || letter == unknown;
+            self.bits[letter] =
+                (uint8_t)(board->format->is_unbounded ? letter >> plane & 1
+                                                      : letter == plane || letter == unknown);
         for (size_t row = 0; row < epca_bounds_row_count(&cells); row++) {
             epca_run run = {epca_bounds_row_start(&cells, row),
                             (size_t)epca_bounds_side(&cells, EPCA_LAST_AXIS)};
