@@ -27,11 +27,15 @@ static bool receive_message(void *context, unsigned *rank, const void **bytes, s
     return has_come;
 }
 
+bool cluster_has_launcher(void) {
+    return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMI_SIZE") || getenv("PMIX_RANK");
+}
+
 static bool is_launched(void) {
     const char *setting = getenv("EPCA_MPI"), *size = getenv("OMPI_COMM_WORLD_SIZE");
     if (setting && strcmp(setting, "off") == 0) return false;
     if (!size) size = getenv("PMI_SIZE");
-    return size ? strcmp(size, "1") != 0 : getenv("PMIX_RANK") != NULL;
+    return size ? strcmp(size, "1") != 0 : cluster_has_launcher();
 }
 
 epca_status cluster_join(epca_error *error) {

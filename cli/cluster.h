@@ -8,6 +8,9 @@
 /* Does nothing unless a launcher has started several processes. */
 epca_status cluster_join(epca_error *error);
 
+/* Whether mpirun or its like started this process, even alone. */
+bool cluster_has_launcher(void);
+
 /* NULL for a process that is alone. */
 const epca_cluster *cluster_of_process(void);
 

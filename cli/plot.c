@@ -117,6 +117,9 @@ epca_status plot_write(const arguments *args, json_t *document, epca_error *erro
     if (!path) return EPCA_OK;
     curve_set set = curves_of(document, arguments_text(args, OPTION_PLOT_X));
     for (int axis = 0; log && axis < 2; axis++) set.is_logarithmic[axis] = strchr(log, "xy"[axis]);
+    for (int axis = 0; axis < 2; axis++)
+        if (set.is_logarithmic[axis] && !set.is_positive[axis])
+            note("the logarithmic %c axis leaves out the points that are not positive", "xy"[axis]);
     char *caption = caption_of(document);
     output file = {0};
     epca_status status = EPCA_OK;

@@ -1,5 +1,6 @@
 #include "reel.h"
 
+#include "cluster.h"
 #include "support/interrupt.h"
 #include "support/message.h"
 
@@ -9,8 +10,9 @@
 
 static bool shows_colors(void) {
     const char *terminal = getenv("TERM"), *refusal = getenv("NO_COLOR");
-    return isatty(STDOUT_FILENO) && terminal && strcmp(terminal, "dumb") != 0 &&
-           !(refusal && *refusal);
+    /* A launcher gives its processes a terminal even if the output goes to a file. */
+    return isatty(STDOUT_FILENO) && !cluster_has_launcher() && terminal &&
+           strcmp(terminal, "dumb") != 0 && !(refusal && *refusal);
 }
 
 epca_status reel_choose_format(reel *self, const char *path, const epca_model *model,

@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_STEPS = 100, DEFAULT_STEPS_UNTIL = 10000, STEPS_PER_BURN_IN = 10 };
-
 static const option_id CONFLICTS[][2] = {
     {OPTION_EVERY, OPTION_PER_DECADE}, {OPTION_BURN_IN, OPTION_PER_DECADE},
     {OPTION_BURN_IN, OPTION_FROM},     {OPTION_BURN_IN, OPTION_EACH},
@@ -26,12 +24,10 @@ static epca_status check_conflicts(const arguments *args, epca_error *error) {
 }
 
 static epca_status read_times(const arguments *args, epca_scenario *scenario, epca_error *error) {
-    const uint64_t most = UINT64_MAX / STEPS_PER_BURN_IN;
+
     uint64_t per_decade = 0;
-    TRY(arguments_whole(args, OPTION_BURN_IN, 0, most, &scenario->first_time, error));
-    scenario->steps = arguments_text(args, OPTION_UNTIL) ? DEFAULT_STEPS_UNTIL : DEFAULT_STEPS;
-    if (scenario->steps < STEPS_PER_BURN_IN * scenario->first_time)
-        scenario->steps = STEPS_PER_BURN_IN * scenario->first_time;
+    TRY(arguments_whole(args, OPTION_BURN_IN, 0, UINT64_MAX, &scenario->first_time, error));
+    scenario->steps = epca_usual_steps(scenario->recording, scenario->first_time);
     TRY(arguments_whole(args, OPTION_STEPS, 0, UINT64_MAX, &scenario->steps, error));
     TRY(arguments_whole(args, OPTION_FROM, 0, UINT64_MAX, &scenario->first_time, error));
     TRY(arguments_whole(args, OPTION_EVERY, 1, UINT64_MAX, &scenario->every, error));

@@ -497,6 +497,9 @@ typedef enum {
     EPCA_STOPPING_TIMES /* the first time at which `condition` holds in each replica */
 } epca_recording;
 
+/* The length of a run, for a user who gives none. Time averages begin at `first_time`. */
+uint64_t epca_usual_steps(epca_recording recording, uint64_t first_time);
+
 /* A zero field takes its default, except `steps`. */
 typedef struct {
     /* "random" (the default), "unknown" for the envelope, a state, "P0,P1,...", or a word that is

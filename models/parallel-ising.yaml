@@ -4,8 +4,8 @@ parameters: {beta: 0.3, h: 0}
 neighbors: von-neumann
 let:
   field: count(1) - count(-1) + h
-rule:
-  - probability: (1 + tanh(beta * field)) / 2
+rule:  # neither is a difference, so a rare flip keeps all its digits
+  - probability: 1 / (1 + exp(-2 * beta * field))
     next: 1
-  - probability: rest
+  - probability: 1 / (1 + exp(2 * beta * field))
     next: -1

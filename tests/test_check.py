@@ -90,7 +90,7 @@ def deterministic(states, offsets, function):
         ("noisy-xor -p epsilon=1e-60 --ring 4", YES, YES, "shared mass"),
         ("parallel-ising -p beta=20 --torus 3x3", YES, YES, "shared mass"),
         # Here even the enclosures cannot tell.
-        ("parallel-ising -p beta=500 --torus 3x3", UNKNOWN, UNKNOWN, None),
+        ("parallel-ising -p beta=500 --torus 3x3", YES, YES, "implication"),
         ("parallel-ising -p beta=500", UNKNOWN, UNKNOWN, None),
     ],
 )
@@ -395,3 +395,12 @@ def test_readable_text(epca):
 )
 def test_bad_input(epca, options, message):
     assert message in epca.run(f"check majority {options}", exits=(BAD_INPUT,)).stderr
+
+
+def test_a_probability_too_close_to_zero_to_tell_decides_nothing(epca):
+    model = epca.save(
+        "states: [-1, 1]\nneighbors: von-neumann\nrule:\n"
+        "  - probability: (1 + tanh(500 * (count(1) - count(-1)))) / 2\n    next: 1\n"
+        "  - {probability: rest, next: -1}\n"
+    )
+    assert verdicts(check(epca, f"{model} --torus 3x3 --effort 0.01")) == (UNKNOWN, UNKNOWN)

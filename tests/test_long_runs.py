@@ -107,7 +107,7 @@ def test_a_larger_limit_extends(epca):
 @pytest.mark.parametrize("command", ["estimate --seed 1", "solve", "check --seed 1"])
 def test_a_sweep_may_gain_points(epca, command):
     job = f"{command} majority --box=-2..2 --json -p alpha="
-    for values in ("0.3,0.4", "0.3,0.4", "0.2:0.5:0.1"):
+    for values in ("0.3,0.4", "0.30,4e-1", "0.2:0.5:0.1"):
         assert epca.run(f"{job}{values} {SAVED}").stdout == epca.run(job + values).stdout
 
 
@@ -202,6 +202,13 @@ def test_ranks_give_the_same_bytes(epca, job):
     alone = results(epca, job)
     for ranks in (1, 2, 4):
         assert results(epca, job, ranks=ranks) == alone
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_launcher_is_not_taken_for_a_terminal(epca, ranks):
+    job, terminal = "simulate majority --ring=30 --steps=9 --seed 1", {"TERM": "xterm"}
+    assert epca.run(job, ranks=ranks, env=terminal).stdout == epca.run(job, env=terminal).stdout
 
 
 @pytest.mark.heavy

@@ -37,6 +37,13 @@ def test_the_data_are_the_results(epca):
     assert rows == [[r["parameters"]["n"], r["mean"], r["low"], r["high"]] for r in results]
 
 
+def test_points_are_joined_in_order_and_missing_ones_are_noted(epca):
+    _, text = script(epca, SWEEP.replace("2:16:*2", "8,2,4"))
+    assert re.findall(r"^\d+", text, re.MULTILINE) == ["2", "4", "8"] * 2
+    done = epca.run("estimate majority --box=0..9 --correlation=3 --log=y --plot figure.gp")
+    assert "not positive" in done.stderr
+
+
 def test_labels_legends_and_the_record(epca):
     texts = svg_texts(epca, SWEEP)
     assert {"n", "x[0] == x[1]", "alpha = 0.3", "alpha = 0.5"} <= set(texts)

@@ -206,3 +206,16 @@ def test_text_and_colours(epca):
         else:
             halves.append([colors["38"], colors["48"]])
     assert np.array_equal(np.reshape(halves, (2, 9, 2)).swapaxes(1, 2).reshape(4, 9), run)
+
+
+def test_a_saved_run_may_be_in_any_order(epca):
+    epca.run("simulate majority --ring=40 --steps=11 -n 12 --seed=1 -o run.csv")
+    header, *rows = (epca.folder / "run.csv").read_text().splitlines(keepends=True)
+    job = "simulate majority --ring=40 --steps=0 -n 12 --seed=1 --start=run.csv"
+    expected = epca.run(job).stdout
+    for order in (sorted(rows), rows[::-1], sorted(rows, key=lambda row: int(row.split(",")[1]))):
+        epca.save("".join([header, *order]), "run.csv")
+        assert epca.run(job).stdout == expected
+    for extra, cause in ((rows[-1], "two rows"), (rows[0][1:], "whole number")):
+        epca.save("".join([header, *rows, extra]), "run.csv")
+        assert cause in epca.run(job, exits=[BAD_INPUT]).stderr

@@ -302,3 +302,8 @@ def test_an_interruption_leaves_no_file(epca):
         assert process.communicate()[0] == b""
     assert process.returncode == -signal.SIGINT
     assert list(epca.folder.iterdir()) == []
+
+
+def test_a_cold_magnet_keeps_its_rare_flips(epca):
+    document, _ = epca.solve("parallel-ising -p beta=40 --torus=2x2", "x[0,0] == 1")
+    assert document["results"][0]["mean"] == pytest.approx(0.5, abs=1e-10)

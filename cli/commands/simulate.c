@@ -62,6 +62,11 @@ static epca_status choose_outputs(simulation *self, epca_error *error) {
     const char *path = arguments_text(points->asked.args, OPTION_OUTPUT);
     self->measures = asks_for_measurements(points);
     if (self->measures) choose_observables(self);
+    if (self->scenario.recording == EPCA_STOPPING_TIMES &&
+        arguments_text(points->asked.args, OPTION_PLOT))
+        return fail(error, EPCA_BAD_INPUT,
+                    "--until gives a list of times, which --plot does not draw. For the share of "
+                    "survivors against time, use --observe, such as 'any(self)'.");
     self->scenario.most_rows = MOST_ROWS / points->count;
     if (self->measures && (!path || path_has_extension(path, ".csv") || path_is_special(path)))
         return EPCA_OK;

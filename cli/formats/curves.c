@@ -79,11 +79,27 @@ static void add_point(curve_set *self, const legend_plan *plan, json_t *result) 
     free(legend);
 }
 
+static int compare_points(const void *first, const void *second) {
+    double a = json_number_value(json_array_get(*(json_t *const *)first, 0)),
+           b = json_number_value(json_array_get(*(json_t *const *)second, 0));
+    return (a > b) - (a < b);
+}
+
+static void sort_points(json_t *points) {
+    size_t count = json_array_size(points);
+    json_t **sorted = allocate(count, sizeof(json_t *));
+    for (size_t i = 0; i < count; i++) sorted[i] = json_incref(json_array_get(points, i));
+    qsort(sorted, count, sizeof(json_t *), compare_points);
+    for (size_t i = 0; i < count; i++) json_array_set_new(points, i, sorted[i]);
+    free(sorted);
+}
+
 /* Logarithms suit values that span a wide range and crowd at its low end. Time 0 may be left out.
  */
 static void choose_scales(curve_set *self, bool x_is_index) {
     double least[2] = {INFINITY, INFINITY}, greatest[2] = {0}, sum = 0, count = 0;
-    bool is_positive[2] = {true, true};
+    bool *is_positive = self->is_positive;
+    is_positive[0] = is_positive[1] = true;
     const char *legend;
     json_t *points;
     json_object_foreach(self->curves, legend, points) {
@@ -125,6 +141,9 @@ curve_set curves_of(json_t *document, const char *x_name) {
     if (has_several || !self.x_name) self.y_name = "";
     for (size_t i = 0; i < json_array_size(results); i++)
         add_point(&self, &plan, json_array_get(results, i));
-    if (self.x_name) choose_scales(&self, plan.x_is_index);
+    const char *legend;
+    json_t *points;
+    json_object_foreach(self.curves, legend, points) sort_points(points);
+    choose_scales(&self, plan.x_is_index);
     return self;
 }

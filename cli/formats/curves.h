@@ -11,7 +11,8 @@ typedef struct {
     json_t *curves;         /* from each legend to its points, as [x, mean, low, high] */
     json_t *ticks;          /* without `x_name`, the observables */
     bool is_logarithmic[2]; /* across, then up */
-    double span[2];         /* the greatest value over the least positive one */
+    bool is_positive[2];
+    double span[2]; /* the greatest value over the least positive one */
 } curve_set;
 
 /* Puts `x_name` across, or if that is NULL the time, the distance or the sweep's longest axis. */

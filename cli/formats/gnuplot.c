@@ -37,7 +37,10 @@ static void write_data(FILE *stream, size_t index, json_t *points) {
 static void write_log_scale(FILE *stream, char axis, double span) {
     fprintf(stream, "set logscale %c\n", axis);
     if (span < 4)
-        fprintf(stream, "set %ctics nologscale\n", axis);
+        fprintf(
+            stream,
+            "set for [e = -20:20] for [m in '12 15 20 30 40 50 60 80'] %ctics add (m * 10.**e)\n",
+            axis);
     else if (span < 1000)
         fprintf(stream, "set for [e = -20:20] %ctics add (2 * 10.**e, 5 * 10.**e)\n", axis);
 }

@@ -2,6 +2,7 @@
  * a replica and a time. Without one, the rows are those of the configurations. */
 #include "formats/saved.h"
 #include "support/allocate.h"
+#include "support/number.h"
 
 #include <csv.h>
 #include <errno.h>
@@ -11,10 +12,16 @@
 enum { BLOCK_BYTES = 1 << 16, LONGEST_FIELD = 1 << 12, LABEL_COLUMNS = 2 };
 
 typedef struct {
+    uint64_t replica, time;
+    size_t start; /* of its states */
+} frame;
+
+typedef struct {
     saved_set *saved;
     bool has_header, has_labels;
     size_t row, column, filled, capacity;
-    char replica[24]; /* of the row before */
+    frame current, *frames; /* of a saved run */
+    size_t frame_count;
     epca_status status;
     epca_error *error;
 } reader;
@@ -60,10 +67,55 @@ static epca_status take_state(reader *self, const char *text) {
     return EPCA_OK;
 }
 
-/* A later frame of the same replica replaces the one before. */
-static void take_replica(reader *self, const char *text) {
-    if (self->row > 1 && strcmp(text, self->replica) == 0) self->filled -= self->saved->set.cells;
-    snprintf(self->replica, sizeof self->replica, "%s", text);
+static epca_status take_label(reader *self, const char *text) {
+    if (number_read_whole(text, self->column ? &self->current.time : &self->current.replica))
+        return EPCA_OK;
+    return fail(self->error, EPCA_BAD_INPUT, "%s:%zu: the %s must be a whole number, not '%.80s'",
+                self->saved->path, self->row + 1, self->column ? "time" : "replica", text);
+}
+
+/* A later frame replaces the row before if it can, so that a run in order takes little memory. */
+static void take_frame(reader *self) {
+    size_t cells = self->saved->set.cells, count = self->frame_count;
+    frame *last = count ? &self->frames[count - 1] : NULL;
+    if (last && last->replica == self->current.replica && last->time < self->current.time) {
+        self->filled -= cells;
+        memcpy(self->saved->states + last->start, self->saved->states + self->filled, cells);
+        last->time = self->current.time;
+        return;
+    }
+    if ((count & (count - 1)) == 0)
+        self->frames = realloc(self->frames, (2 * count + 1) * sizeof(frame));
+    if (!self->frames) die("out of memory");
+    self->current.start = self->filled - cells;
+    self->frames[self->frame_count++] = self->current;
+}
+
+static int compare_frames(const void *first, const void *second) {
+    const frame *a = first, *b = second;
+    if (a->replica != b->replica) return a->replica < b->replica ? -1 : 1;
+    return (a->time > b->time) - (a->time < b->time);
+}
+
+static epca_status keep_last_frames(reader *self) {
+    saved_set *saved = self->saved;
+    size_t cells = saved->set.cells;
+    qsort(self->frames, self->frame_count, sizeof(frame), compare_frames);
+    for (size_t i = 1; i < self->frame_count; i++)
+        if (compare_frames(&self->frames[i - 1], &self->frames[i]) == 0)
+            return fail(self->error, EPCA_BAD_INPUT, "%s has two rows for one replica and time",
+                        saved->path);
+    uint8_t *kept = allocate(self->frame_count, cells);
+    self->filled = 0;
+    for (size_t i = 0; i < self->frame_count; i++) {
+        if (i + 1 < self->frame_count && self->frames[i + 1].replica == self->frames[i].replica)
+            continue;
+        memcpy(kept + self->filled, saved->states + self->frames[i].start, cells);
+        self->filled += cells;
+    }
+    free(saved->states);
+    saved->states = kept;
+    return EPCA_OK;
 }
 
 static epca_status take_field(reader *self, const char *text) {
@@ -74,8 +126,7 @@ static epca_status take_field(reader *self, const char *text) {
             self->has_labels || names_cell(set, 0, text) || strncmp(text, "x[", 2) == 0;
     }
     size_t skipped = self->has_labels ? LABEL_COLUMNS : 0;
-    if (self->column == 0 && self->has_labels) take_replica(self, text);
-    if (self->column < skipped) return EPCA_OK;
+    if (self->column < skipped) return self->row > 0 ? take_label(self, text) : EPCA_OK;
     if (self->row > 0 || !self->has_header) return take_state(self, text);
     size_t cell = self->column - skipped;
     if (cell < set->cells && names_cell(set, cell, text)) return EPCA_OK;
@@ -108,6 +159,7 @@ static void on_row(int ending, void *context) {
     reader *self = context;
     (void)ending;
     if (self->status == EPCA_OK) self->status = check_row(self);
+    if (self->status == EPCA_OK && self->has_labels && self->row > 0) take_frame(self);
     self->row++;
     self->column = 0;
 }
@@ -153,6 +205,8 @@ epca_status saved_read_csv(saved_set *self, FILE *file, epca_error *error) {
     csv_init(&parser, CSV_APPEND_NULL);
     epca_status status = parse(&reading, &parser, file);
     csv_free(&parser);
+    if (status == EPCA_OK && reading.frames) status = keep_last_frames(&reading);
+    free(reading.frames);
     self->set.count = reading.filled / self->set.cells;
     if (status != EPCA_OK || (reading.filled > 0 && reading.filled % self->set.cells == 0))
         return status;

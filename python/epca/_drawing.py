@@ -112,6 +112,7 @@ def draw_curves(table: Table, ax: "Axes | None", x: str | None) -> "Axes":
         curves.setdefault(", ".join(parts), []).append(row)
     ax, lines = _axes(ax), []
     for index, rows in enumerate(curves.values()):
+        rows.sort(key=lambda row: 0 if x == "observable" else table[x][row])
         across = table[x][rows]
         across = np.array(list(map(_plain, across)), object) if x == "observable" else across
         interval = [table[end][rows] for end in ("low", "high") if end in table.columns]

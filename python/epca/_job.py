@@ -62,7 +62,7 @@ class Job:
             raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
         options = {name: value for name, value in given.items() if value is not None}
         self.arena, self.watch = Arena(), Watch(options.get("progress"))
-        self.domain, self.place = domain, Place.of(domain, options.get("window"))
+        self.place = Place.of(domain, options.get("window"))
         self.samples = whole(n, "n", least=1)
         checkpoint = self.arena.text(options.get("checkpoint"))
         # Many readers of JSON hold every number in a double.
@@ -73,6 +73,7 @@ class Job:
         if not options.get("max_time", 1) > 0:
             raise InputError("max_time must be a positive number of seconds")
         counts = {n: whole(options[n], n, 1) for n in ("threads", "max_depth") if n in options}
+        self.record = {"domain": domain, "n": self.samples} | options | {"seed": self.seed}
         self._fields = counts | {
             "samples": self.samples,
             "seed": self.seed,

@@ -24,6 +24,18 @@ class Grid:
     axes: Mapping[str, str] = field(default_factory=dict)
     where: str | None = None
 
+    def record(self, job: Job, parameters: Mapping[str, float]) -> dict[str, Any]:
+        """What it takes to repeat a job. The swept parameters are as they were written."""
+        made = self.definition
+        extras = {"update_probability": made.update_probability, "where": self.where}
+        return {
+            "version": text(lib.epca_version()),
+            "model": made.source,
+            "parameters": {**parameters, **made.settings, **self.axes},
+            **{name: value for name, value in extras.items() if value is not None},
+            **job.record,
+        }
+
 
 @dataclass
 class Point:
@@ -112,7 +124,9 @@ def tabulate(grid: Grid, job: Job, points: Sequence[Point]) -> Table:
         if grid.axes:
             failure = point.failure
             part.update(status=failure.status if failure else 0, message=str(failure or ""))
-    table = Table(join(parts), tuple(names.values()), job.seed)
+    table = Table(
+        join(parts), tuple(names.values()), job.seed, grid.record(job, points[0].parameters)
+    )
     if failures and not grid.axes:
         if isinstance(failures[0], NoAnswerError):
             failures[0].result = table

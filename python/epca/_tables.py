@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import numpy.typing as npt
 
-from epca._formulas import State, spell
+from epca._formulas import State, as_list, spell, spell_list
 from epca._library import lib
 from epca.errors import InputError
 
@@ -19,10 +19,10 @@ Neighbors: TypeAlias = Sequence[int] | Sequence[Sequence[int]] | npt.NDArray[np.
 ROUNDINGS = 64  # how far a row may be from summing to 1, in units of the last place
 
 
-def exact_row(row: Sequence[Any], word: Sequence[State]) -> list[str]:
+def exact_row(row: Sequence[Any], subject: str) -> list[str]:
     """The greatest entry takes up the rounding, so zeros stay zero and tiny ones stay whole."""
     if not all(map(math.isfinite, row)):
-        raise InputError(f"the probabilities after {tuple(word)} are not all finite")
+        raise InputError(f"the probabilities {subject} are not all finite")
     kinds = {type(p) if isinstance(p, np.floating) else float for p in row if not _is_exact(p)}
     slack = Fraction(ROUNDINGS * max((float(np.finfo(kind).eps) for kind in kinds), default=0))
     exact = [Fraction(spell(p)) for p in row]
@@ -30,11 +30,19 @@ def exact_row(row: Sequence[Any], word: Sequence[State]) -> list[str]:
     excess = sum(exact, Fraction(-1))
     if abs(excess) > slack or min(exact) < 0:
         raise InputError(
-            f"the probabilities after {tuple(word)} must be at least 0 and sum to 1, but they are "
+            f"the probabilities {subject} must be at least 0 and sum to 1, but they are "
             + ", ".join(map(spell, row))
         )
     exact[exact.index(max(exact))] -= excess
     return list(map(str, exact))
+
+
+def spell_law(law: Any) -> str:
+    """A state or a text stays as it is."""
+    entries = as_list(law)
+    if len(entries) == 1 or any(isinstance(entry, str) for entry in entries):
+        return spell_list(entries)
+    return ",".join(exact_row(entries, "of a law"))
 
 
 def _is_exact(value: Any) -> bool:
@@ -54,8 +62,13 @@ def _words(states: Sequence[State], neighbors: Neighbors) -> list[tuple[State, .
 
 def _write(states: Sequence[State], neighbors: Neighbors, rows: Iterable[Any]) -> bytes:
     """JSON is YAML."""
+    if any(len(spell(state).split()) != 1 for state in states):
+        raise InputError("in a table, the name of a state must be one word")
     words = _words(states, neighbors)
-    table = {" ".join(map(spell, w)): exact_row(r, w) for w, r in zip(words, rows, strict=True)}
+    table = {
+        " ".join(map(spell, w)): exact_row(r, f"after {w}")
+        for w, r in zip(words, rows, strict=True)
+    }
     head = {"states": list(map(spell, states)), "neighbors": np.asarray(neighbors).tolist()}
     return json.dumps(head | {"table": table}, ensure_ascii=False).replace("], ", "],\n ").encode()
 
@@ -90,7 +103,7 @@ def _law(answer: Any, states: list[State], word: tuple[State, ...]) -> Sequence[
             return list(answer)
     elif answer in states:
         return [int(state == answer) for state in states]
-    elif states in ([0, 1], [-1, 1]) and isinstance(answer, float | np.floating | Rational):
+    elif states in ([0, 1], [-1, 1]) and isinstance(answer, float | np.floating | Fraction):
         return _with_complement(answer)
     raise InputError(
         f"after {word} the function gave {answer!r}, which is neither a state nor a law on {states}"

@@ -1,10 +1,11 @@
 """Verdicts on ergodicity."""
 
 import textwrap
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from epca import _study
+from epca._definition import parameters_of
 from epca._job import Job, MachineOptions
 from epca._library import call, ffi, lib, text
 from epca._study import Columns, Grid
@@ -37,7 +38,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """The last three have the fields of `epca check --json`, or are None."""
+    """`decay`, `invariant_measure` and `classes` are as in `epca check --json`."""
 
     pca: Verdict
     envelope: Verdict
@@ -45,6 +46,7 @@ class Diagnosis:
     decay: dict[str, Any] | None
     invariant_measure: dict[str, Any] | None
     classes: dict[str, int] | None
+    record: dict[str, Any] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         found = {name: getattr(self, name) for name in ("decay", "invariant_measure", "classes")}
@@ -88,7 +90,8 @@ def check(grid: Grid, domain: Domain | None, options: CheckOptions) -> Diagnosis
     if options.get("checkpoint"):
         raise InputError("check takes a checkpoint only for a sweep")
     job, model = Job(domain, 1, options, CheckOptions), grid.definition.build()
-    return _diagnose(model, job.at(model), options, job.watch.run)
+    found = _diagnose(model, job.at(model), options, job.watch.run)
+    return replace(found, record=grid.record(job, parameters_of(model)))
 
 
 def check_each(grid: Grid, domain: Domain | None, options: CheckOptions) -> Table:

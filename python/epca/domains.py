@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from epca._formulas import Formula, as_list, spell, spell_list
+from epca._tables import spell_law
 from epca.errors import InputError
 
 Corner: TypeAlias = Formula | Sequence[Formula]
@@ -82,7 +83,7 @@ class Place:
             case Torus(sides):
                 return cls(sides=spell_list(sides), window=seen)
             case Box(low, high, boundary):
-                return cls(box=spell_region(low, high), boundary=spell_list(boundary), window=seen)
+                return cls(box=spell_region(low, high), boundary=spell_law(boundary), window=seen)
             case Lattice(low, high) if low is not None and high is not None:
                 if seen:
                     raise InputError("the lattice has a window already")

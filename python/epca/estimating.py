@@ -1,7 +1,7 @@
 """Means and correlations under the invariant measure."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,7 @@ class Estimate(Report):
     level: float
     samples: int
     seed: int
+    record: dict[str, Any] = field(compare=False)
 
     def __repr__(self) -> str:
         return (
@@ -93,6 +94,9 @@ def estimate(
 
         return read
 
+    job.record.update(
+        {"follow": steps} if steps else {}, **({"along": along} if len(along) else {})
+    )
     points = _study.run(grid, job, given, add)
     if any(point.columns.get("absorbing") for point in points):
         warn_of_absorption()

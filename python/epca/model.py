@@ -171,7 +171,12 @@ class Model:
         if not isinstance(observe, str):
             return table
         [row] = table
-        return Estimate(**vars(row), level=options.get("level", DEFAULT_LEVEL), seed=table.seed)
+        return Estimate(
+            **vars(row),
+            level=options.get("level", DEFAULT_LEVEL),
+            seed=table.seed,
+            record=table.record,
+        )
 
     def correlation(
         self,
@@ -212,7 +217,7 @@ class Model:
     def simulate(
         self,
         domain: Domain | None = None,
-        steps: float = simulating.DEFAULT_STEPS,
+        steps: float | None = None,
         n: float = 1,
         *,
         frames: bool | None = None,

@@ -1,6 +1,7 @@
 """Forward runs: their frames, and their time series."""
 
 import math
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -9,10 +10,11 @@ import numpy as np
 import numpy.typing as npt
 
 from epca import _study
-from epca._formulas import State, spell, spell_list
+from epca._formulas import State, as_list, spell, spell_list
 from epca._job import Job, Options, shape_of, whole
 from epca._library import call, dtype_of, ffi, lib
 from epca._study import Columns, Grid, Observables
+from epca._tables import spell_law
 from epca.domains import Domain
 from epca.errors import InputError
 from epca.estimating import DEFAULT_LEVEL, INTERVAL, question
@@ -31,7 +33,6 @@ ROW = dtype_of(
     is_censored=bool,
     interval=INTERVAL,
 )
-DEFAULT_STEPS = 100
 CONFLICTS = [
     ("every", "per_decade"),
     ("until", "given"),
@@ -63,6 +64,7 @@ class Run:
     corner: tuple[int, ...]
     """The coordinates of a frame's first cell."""
     seed: int
+    record: dict[str, Any]
 
     def plot(self, ax: "Axes | None" = None, *, replica: int = 0, frame: int = -1) -> "Axes":
         """The series if there is one; else a 1-D run's space-time diagram, or a 2-D run's frame."""
@@ -83,39 +85,52 @@ class Run:
 
 
 def _start(job: Job, start: Any, model: Any, own_job: Any) -> dict[str, Any]:
+    if isinstance(start, str | os.PathLike) and os.fspath(start).lower().endswith((".npy", ".csv")):
+        raise InputError("give a saved start as an array, such as numpy.load(FILE)")
+    count = lib.epca_model_state_count(model)
     if not isinstance(start, np.ndarray):
-        return {"start": job.arena.text(spell_list(start))}
+        if len(as_list(start)) not in (1, count):
+            raise InputError(f"a list as start is a law on {count} states; give cells as an array")
+        return {"start": job.arena.text(spell_law(start))}
     is_natural = own_job.domain.kind == lib.EPCA_NATURAL_DOMAIN
+    region = own_job.window if is_natural else own_job.domain.region
     listed = lib.epca_model_cell_count(model)
-    shape = (
-        (listed,) if listed else shape_of(own_job.window if is_natural else own_job.domain.region)
-    )
-    if not shape or start.shape[-len(shape) :] != shape or start.ndim > len(shape) + 1:
+    shape = (listed,) if listed else shape_of(region)
+    if not shape or start.shape[-len(shape) :] != shape or start.ndim > len(shape) + 2:
         raise InputError(
             f"an array as start needs the shape {shape or 'of a window'}, or one such for each "
             f"replica, not {start.shape}. Give a law as a list."
         )
-    if not np.isin(start, np.arange(lib.epca_model_state_count(model) + 1)).all():
-        raise InputError("an array as start holds positions in the model's states, from 0")
-    states = job.arena.keep(ffi.from_buffer("uint8_t[]", np.array(start, np.uint8, order="C")))
+    cells = start[:, -1] if start.ndim == len(shape) + 2 and start.size else start
+    if not np.isin(cells, np.arange(count)).all():
+        raise InputError(f"an array as start holds positions in `states`, from 0 to {count - 1}")
+    states = job.arena.keep(ffi.from_buffer("uint8_t[]", np.array(cells, np.uint8, order="C")))
     return {
         "configurations": states,
-        "configuration_count": start.size // max(math.prod(shape), 1),
+        "configuration_count": cells.size // max(math.prod(shape), 1),
         "configuration_cells": math.prod(shape),
     }
 
 
-def _schedule(job: Job, steps: float, options: Mapping[str, Any]) -> dict[str, Any]:
+def _changes(options: Mapping[str, Any]) -> list[str]:
+    return [f"{spell_list(c)}={spell(state)}" for c, state in options.get("changes", {}).items()]
+
+
+def _schedule(job: Job, steps: float | None, options: Mapping[str, Any]) -> dict[str, Any]:
     for first, second in CONFLICTS:
         if first in options and second in options:
             raise InputError(f"{first} and {second} conflict; give only one")
     recording = lib.EPCA_EACH_SERIES if options.get("each") else lib.EPCA_MEAN_SERIES
     recording = lib.EPCA_TIME_AVERAGES if "burn_in" in options else recording
-    changes = [f"{spell_list(c)}={spell(s)}" for c, s in options.get("changes", {}).items()]
+    recording = lib.EPCA_STOPPING_TIMES if "until" in options else recording
+    first_time = whole(options.get("burn_in", options.get("first_time", 0)), "the first time")
+    changes = _changes(options)
     return {n: whole(options[n], n, 1) for n in ("every", "per_decade") if n in options} | {
-        "steps": whole(steps, "steps"),
-        "first_time": whole(options.get("burn_in", options.get("first_time", 0)), "the first time"),
-        "recording": lib.EPCA_STOPPING_TIMES if "until" in options else recording,
+        "steps": lib.epca_usual_steps(recording, first_time)
+        if steps is None
+        else whole(steps, "steps"),
+        "first_time": first_time,
+        "recording": recording,
         "condition": job.arena.text(options.get("until", options.get("given"))),
         "changes": job.arena.texts(changes),
         "change_count": len(changes),
@@ -145,7 +160,7 @@ def simulate(
     grid: Grid,
     states: tuple[State, ...],
     domain: Domain | None,
-    steps: float,
+    steps: float | None,
     n: float,
     keeps_frames: bool | None,
     given: SimulateOptions,
@@ -183,8 +198,13 @@ def simulate(
         return lambda: _columns(history, scenario.recording, names)
 
     formulas = [*observables, *(options.get(name) for name in ("until", "given"))]
-    formulas += [options["start"]] if isinstance(options.get("start"), str) else []
+    formulas += _changes(options)
+    if isinstance(options.get("start"), str | list | tuple):
+        formulas += [each for each in as_list(options["start"]) if isinstance(each, str)]
+    job.record["steps"] = schedule["steps"]
     series = _study.tabulate(grid, job, _study.run(grid, job, formulas, add))
     if frames is None and "time" in series.columns:
         times = np.unique(series["time"])
-    return Run(frames, times, series if measures else None, states, tuple(corner), job.seed)
+    return Run(
+        frames, times, series if measures else None, states, tuple(corner), job.seed, series.record
+    )

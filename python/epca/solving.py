@@ -9,6 +9,7 @@ import numpy as np
 import numpy.typing as npt
 
 from epca import _study
+from epca._definition import parameters_of
 from epca._job import Job, MachineOptions, choice, list_names
 from epca._library import Arena, call, ffi, lib, text
 from epca._study import Columns, Grid, Observables
@@ -40,6 +41,7 @@ class Solution:
     period: int
     solver: str
     residual: float
+    record: dict[str, Any]
 
     def __repr__(self) -> str:
         means = "".join(f"\n  {name}: {mean}" for name, mean in self.means.items())
@@ -97,6 +99,7 @@ def solve(
         dict(zip(names, columns["error_bound"], strict=True)),
         lib.epca_solution_summary(solution).error_bound,
         **_describe_chain(solution),
+        record=grid.record(job, parameters_of(model)),
     )
 
 

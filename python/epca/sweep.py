@@ -69,7 +69,7 @@ class Sweep:
     def simulate(
         self,
         domain: Domain | None = None,
-        steps: float = simulating.DEFAULT_STEPS,
+        steps: float | None = None,
         n: float = 1,
         **options: Unpack[simulating.SimulateOptions],
     ) -> Table:

@@ -25,6 +25,7 @@ class Table:
     sweep: tuple[str, ...]
     """The columns of the swept parameters."""
     seed: int
+    record: dict[str, Any]
 
     def __getitem__(self, name: str) -> Column:
         return self.columns[name]
@@ -45,7 +46,7 @@ class Table:
         import pandas as pd
 
         frame = pd.DataFrame(dict(self.columns))
-        frame.attrs["seed"] = self.seed
+        frame.attrs.update(self.record.items())
         return frame
 
     def plot(self, ax: "Axes | None" = None, *, x: str | None = None) -> "Axes":

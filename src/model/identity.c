@@ -11,10 +11,24 @@ uint64_t epca_identify_text(uint64_t hash, const char *text) {
     return epca_hash(hash, text, text ? strlen(text) : 0);
 }
 
+/* 0.3 and 0.30 are one number. */
+static uint64_t add_literal(uint64_t hash, const char *text) {
+    epca_number value;
+    epca_number_init(&value);
+    if (epca_number_set_decimal(&value, text) != EPCA_NO_FAULT)
+        hash = epca_identify_text(hash, text);
+    mpz_srcptr top = mpq_numref(value.low), bottom = mpq_denref(value.low);
+    hash = epca_hash(hash, mpz_limbs_read(top), mpz_size(top) * sizeof(mp_limb_t));
+    hash = epca_hash(hash, mpz_limbs_read(bottom), mpz_size(bottom) * sizeof(mp_limb_t));
+    epca_number_clear(&value);
+    return hash;
+}
+
 /* Chained comparisons share their operands, but the parser limits the size of the whole tree. */
 static uint64_t add_formula(uint64_t hash, const epca_formula *formula) {
     if (!formula) return epca_identify_word(hash, 0);
     hash = epca_identify_word(epca_identify_word(hash, formula->kind), formula->operand_count);
+    if (formula->kind == EPCA_LITERAL) return add_literal(hash, formula->text);
     hash = formula->kind == EPCA_OPERATION ? epca_identify_word(hash, formula->operation)
                                            : epca_identify_text(hash, formula->text);
     for (unsigned i = 0; i < formula->operand_count; i++)

@@ -20,7 +20,9 @@ static epca_status check_rows(const epca_journal *self, epca_error *error) {
     const epca_scenario *scenario = self->scenario;
     uint64_t most = scenario->most_rows ? scenario->most_rows : DEFAULT_MOST_ROWS;
     if (count_rows(self) <= (double)most) return EPCA_OK;
-    return EPCA_REFUSE(error, "the results would have %.0f rows, past the limit of %" PRIu64 "; %s",
+    return EPCA_REFUSE(error,
+                       "the results would have %.0f rows, past the limit of %" PRIu64
+                       ", which is this job's share of a table; %s",
                        count_rows(self), most,
                        scenario->recording == EPCA_STOPPING_TIMES
                            ? "lower -n"

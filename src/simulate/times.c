@@ -49,3 +49,11 @@ uint64_t epca_times_before(const epca_times *self, uint64_t time) {
     }
     return low;
 }
+
+uint64_t epca_usual_steps(epca_recording recording, uint64_t first_time) {
+    enum { STEPS = 100, STEPS_UNTIL = 10000, STEPS_PER_BURN_IN = 10 };
+    if (recording != EPCA_TIME_AVERAGES)
+        return recording == EPCA_STOPPING_TIMES ? STEPS_UNTIL : STEPS;
+    return EPCA_MAX(STEPS_PER_BURN_IN * EPCA_MIN(first_time, UINT64_MAX / STEPS_PER_BURN_IN),
+                    STEPS);
+}

@@ -114,10 +114,10 @@ def test_progress_shows_and_ctrl_c_stops(call):
 
 
 def test_curves_hold_the_results():
-    table = load("majority").sweep(alpha=[0.3, 0.5], n=[1, 2, 4]).estimate("x[0]", Box("-n", "n"))
+    table = load("majority").sweep(alpha=[0.3, 0.5], n=[4, 2, 1]).estimate("x[0]", Box("-n", "n"))
     ax = table.plot(Figure().subplots())
     curves = [line for line in ax.lines if line.get_linestyle() == "-"]
-    assert np.array_equal([line.get_ydata() for line in curves], table.mean.reshape(2, 3))
+    assert np.array_equal([line.get_ydata() for line in curves], table.mean.reshape(2, 3)[:, ::-1])
     assert [text.get_text() for text in ax.get_legend().texts] == ["alpha = 0.3", "alpha = 0.5"]
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("n", "x[0]")
 

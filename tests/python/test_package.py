@@ -181,6 +181,39 @@ def test_series(epca, job, options, fields):
     assert_same_rows(run.series, epca.json(job)["results"], *fields)
 
 
+@pytest.mark.parametrize(("name", "value"), [("burn_in", 200), ("until", "sum(self) == 0")])
+def test_the_default_length_is_the_commands(epca, name, value):
+    job = f"simulate majority --ring=30 -n 3 --seed=1 --{name.replace('_', '-')}='{value}'"
+    run, document = (
+        load("majority").simulate(Ring(30), n=3, seed=1, **{name: value}),
+        epca.json(job),
+    )
+    assert run.record["steps"] == document["steps"] > 100
+    assert_same_rows(run.series, document["results"], "time" if name == "until" else "mean")
+
+
+def test_starts_as_a_notebook_has_them():
+    sirs = load("sirs")
+    run, exact = (
+        sirs.simulate(Torus(3, 4), 5, 2, start=law, seed=1) for law in ([1 / 3] * 3, "random")
+    )
+    assert run.frames.shape == exact.frames.shape
+    resumed = sirs.simulate(Torus(3, 4), 0, 2, start=run.frames)
+    assert np.array_equal(resumed.frames[:, 0], run.frames[:, -1])
+    sweep = load("majority").sweep(r=[0, 1], k=[2])
+    table = sweep.simulate(Ring(8), 0, start=["1-r", "r"], changes={"k": 1}, observe="sum(self)")
+    assert table.mean.tolist() == [1, 8]
+
+
+def test_results_record_their_job():
+    model = load("eca", rule=30, epsilon=0.4)
+    results = model.estimate("x[0]", Ring(3)), model.solve(Ring(3)), model.check(Ring(3))
+    frame = model.sweep(alpha=[0.5, 1]).solve(Ring(3)).to_pandas()
+    for record in (*(r.record for r in results), model.simulate(Ring(3)).record, frame.attrs):
+        assert (record["version"], record["model"]) == (package.__version__, "eca")
+        assert (record["parameters"]["rule"], record["domain"]) == ("30", Ring(3))
+
+
 def test_a_checkpoint_is_shared_with_the_command(epca):
     [first] = epca.estimate("majority --box=0..9 --checkpoint=saved", EQUAL, n=500, seed=7)
     model, path = load("majority"), epca.folder / "saved"
@@ -208,6 +241,9 @@ def test_a_checkpoint_is_shared_with_the_command(epca):
         (lambda m: m.estimate("x[0]", Ring(3), level=95), "level"),
         (lambda m: m.simulate(Ring(3), start=np.array([0.5, 0.5])), "as a list"),
         (lambda m: m.simulate(Ring(3), start=np.array([1, -1, 1])), "positions"),
+        (lambda m: m.simulate(Ring(3), start=np.array([1, 2, 1])), "from 0 to 1"),
+        (lambda m: m.simulate(Ring(3), start=[1, 0, 1]), "as an array"),
+        (lambda m: m.simulate(Ring(3), start="saved.npy"), "as an array"),
         (lambda m: m.simulate(Ring(3), until="x[0]", given="x[1]"), "conflict"),
     ],
 )

@@ -81,6 +81,8 @@ def test_a_function_is_called_once_a_word_and_may_give_the_next_state():
         (lambda: Model.from_table(np.ones((3, 2)), [0]), "shape"),
         (lambda: Model.from_table(ROWS, [0, 1], states="abc"), "2 states"),
         (lambda: Model.from_function(lambda x: 0.3, [0], states=(1, 2)), "neither"),
+        (lambda: Model.from_function(lambda x: 0, [0], states=(-1, 1)), "neither"),
+        (lambda: Model.from_function(lambda x: x, [0], states=("a", "b c")), "one word"),
         (lambda: Model.from_function(lambda x: None, [0]), "neither"),
         (lambda: Model.from_function(lambda x: {2: 1}, [0]), "neither"),
         (lambda: Model.from_function(lambda *x: 0, range(40)), "limit"),
