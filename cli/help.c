@@ -37,12 +37,12 @@ static void print_option(const option_spec *option) {
     printf("%*s%s\n", HELP_COLUMN - width, "", option->help);
 }
 
-void help_print_command(const command *self, option_set options) {
+void help_print_command(const command *self) {
     printf("%s.\n\nUsage: epca %s %s\n\n%s", self->summary, self->name, self->usage, self->details);
     const char *shown = "";
     for (option_id id = 0; id < OPTION_COUNT; id++) {
         const option_spec *option = &option_table[id];
-        if (!(options & OPTION_BIT(id))) continue;
+        if (!(command_options(self) & OPTION_BIT(id))) continue;
         const char *title = option_group_title(option->group);
         if (strcmp(title, shown) != 0) printf("\n%s:\n", title);
         shown = title;

@@ -9,6 +9,6 @@
 /* `commands` ends with NULL. */
 void help_print_overview(FILE *stream, const command *const *commands);
 
-void help_print_command(const command *self, option_set options);
+void help_print_command(const command *self);
 
 #endif

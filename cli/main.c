@@ -19,10 +19,9 @@ static const command *const commands[] = {
 
 static epca_status run_command(const command *chosen, int argc, char **argv, epca_error *error) {
     arguments args;
-    option_set options = command_options(chosen);
-    epca_status status = arguments_parse(argc, argv, options, &args, error);
+    epca_status status = arguments_parse(argc, argv, command_options(chosen), &args, error);
     if (status == EPCA_OK && arguments_text(&args, OPTION_HELP))
-        help_print_command(chosen, options);
+        help_print_command(chosen);
     else if (status == EPCA_OK &&
              (!cluster_is_follower() || chosen->option_groups & GROUP_LONG_RUNS))
         status = chosen->run(&args, error);

@@ -60,11 +60,11 @@ const option_spec option_table[OPTION_COUNT] = {
                         .reads_parameters = true},
     [OPTION_LEVEL] = {GROUP_STATISTICS, "level", "L",
                       .help = "Confidence of the intervals (default: 0.95)"},
-    [OPTION_CORRELATION] = {GROUP_CORRELATION, "correlation", "D",
+    [OPTION_CORRELATION] = {GROUP_ESTIMATING, "correlation", "D",
                             .help = "Each observable's covariance, at distances 0 to D"},
-    [OPTION_ALONG] = {GROUP_CORRELATION, "along", "A[,B[,C]]",
+    [OPTION_ALONG] = {GROUP_ESTIMATING, "along", "A[,B[,C]]",
                       .help = "The step of distance (default: 1,0,0)"},
-    [OPTION_FOLLOW] = {GROUP_FOLLOWING, "follow", "T",
+    [OPTION_FOLLOW] = {GROUP_ESTIMATING, "follow", "T",
                        .help = "Average each sample over T further steps"},
     [OPTION_EFFORT] = {GROUP_CHECKING, "effort", "E",
                        .help = "Multiply the limits on work by E (default: 1)"},
@@ -101,9 +101,8 @@ const char *option_group_title(option_group group) {
     case GROUP_LONG_RUNS: return "Long runs (mpirun shares them out)";
     case GROUP_PLOT: return "Figures";
     case GROUP_MACHINE: return "Machine";
-    case GROUP_CORRELATION:
     case GROUP_FORWARD: return "Forward runs";
-    case GROUP_FOLLOWING:
+    case GROUP_ESTIMATING:
     case GROUP_STATISTICS: return "Statistics";
     case GROUP_CHECKING: return "Checking";
     case GROUP_ENVELOPE: return "Envelope";

@@ -68,9 +68,9 @@ typedef enum {
     GROUP_JSON = 1 << 12,
     GROUP_LONG_RUNS = 1 << 13, /* such a command also shares its work among ranks */
     GROUP_PLOT = 1 << 14,
-    GROUP_CORRELATION = 1 << 15,
+    GROUP_ESTIMATING = 1 << 15,
     GROUP_FORWARD = 1 << 16,
-    GROUP_FOLLOWING = 1 << 17,
+
     GROUP_OUTPUT = GROUP_FILE | GROUP_JSON
 } option_group;
 

@@ -70,9 +70,7 @@ static epca_status draw(const char *terminal, const curve_set *set, const char *
 
 static bool is_axis(const request *asked, const char *name) {
     for (size_t i = 0; i < epca_sweep_axis_count(asked->sweep); i++)
-        if (strcmp(name,
-                   epca_model_parameter_name(asked->model, epca_sweep_axis(asked->sweep, i))) == 0)
-            return true;
+        if (strcmp(name, request_axis_name(asked, i)) == 0) return true;
     return false;
 }
 

@@ -143,7 +143,11 @@ epca_status request_read(const arguments *args, uint64_t default_samples, reques
     return fail(error, EPCA_BAD_INPUT,
                 "-p gives '%s' several values, but this job takes one. A comma separates values, "
                 "so write a decimal with a point.",
-                epca_model_parameter_name(self->model, epca_sweep_axis(self->sweep, 0)));
+                request_axis_name(self, 0));
+}
+
+const char *request_axis_name(const request *self, size_t axis) {
+    return epca_model_parameter_name(self->model, epca_sweep_axis(self->sweep, axis));
 }
 
 void request_free(request *self) {

@@ -24,6 +24,9 @@ epca_status request_read_sweep(const arguments *args, uint64_t default_samples, 
 
 epca_status request_at_point(const request *self, size_t index, request *point, epca_error *error);
 
+/* Of the sweep, which a request at one point lacks. */
+const char *request_axis_name(const request *self, size_t axis);
+
 void request_free(request *self);
 
 /* Those given, or else the frequency of each state. They last as long as the request. */

@@ -89,11 +89,8 @@ epca_status scenario_load_start(const request *point, epca_scenario *scenario, e
 
 static json_t *join_changes(const epca_scenario *scenario) {
     char *all = allocate_text("%s", scenario->changes[0]);
-    for (size_t i = 1; i < scenario->change_count; i++) {
-        char *longer = allocate_text("%s; %s", all, scenario->changes[i]);
-        free(all);
-        all = longer;
-    }
+    for (size_t i = 1; i < scenario->change_count; i++)
+        extend_list(&all, "; ", "", scenario->changes[i]);
     json_t *text = json_text(all);
     free(all);
     return text;

@@ -153,24 +153,19 @@ void survey_gather(survey *self, json_t *record, survey_rows *add_rows) {
     for (size_t i = 0; i < self->count; i++)
         gather_point(self, &self->points[i], add_rows, results);
     for (size_t i = 0; i < epca_sweep_axis_count(sweep); i++)
-        json_array_append_new(axes, json_text(epca_model_parameter_name(
-                                        self->asked.model, epca_sweep_axis(sweep, i))));
+        json_array_append_new(axes, json_text(request_axis_name(&self->asked, i)));
     if (survey_is_sweep(self)) json_object_set(record, "sweep", axes);
     json_decref(axes);
     json_put(record, "results", results);
 }
 
 static void note_failure(const survey *self, const survey_point *point) {
-    char *text = allocate_text("at");
-    for (size_t i = 0; i < epca_sweep_axis_count(self->asked.sweep); i++) {
-        size_t parameter = epca_sweep_axis(self->asked.sweep, i);
-        char *longer = allocate_text("%s%s %s = %s", text, i ? "," : "",
-                                     epca_model_parameter_name(point->asked.model, parameter),
-                                     epca_model_parameter_formula(point->asked.model, parameter));
-        free(text);
-        text = longer;
-    }
-    note("%s: %s", text, point->error.message);
+    char *text = allocate_text("%s", "");
+    for (size_t i = 0; i < epca_sweep_axis_count(self->asked.sweep); i++)
+        extend_list(&text, ", ", request_axis_name(&self->asked, i),
+                    epca_model_parameter_formula(point->asked.model,
+                                                 epca_sweep_axis(self->asked.sweep, i)));
+    note("at %s: %s", text, point->error.message);
     free(text);
 }
 

@@ -109,3 +109,9 @@ def test_unresolved_samples_widen_the_interval(epca):
 )
 def test_refusals(epca, job, cause):
     assert cause in epca.run(f"estimate {job}", exits=(BAD_INPUT,)).stderr
+
+
+def test_the_help_lists_it_under_statistics(epca):
+    sections = epca.run("estimate --help").stdout.split("\n\n")
+    [section] = [each for each in sections if "--correlation D" in each]
+    assert section.startswith("Statistics:")

@@ -11,6 +11,11 @@
 enum { DEFAULT_SAMPLES = 10000 };
 
 typedef struct {
+    epca_question question;
+    uint64_t followed_steps;
+} estimating;
+
+typedef struct {
     epca_report report;
     epca_interval intervals[];
 } findings;
@@ -35,28 +40,23 @@ static epca_status read_correlation(const request *asked, epca_question *questio
     return arguments_reject(args, OPTION_ALONG, "a whole number for each axis, not all 0", error);
 }
 
-static epca_status read_follow(const arguments *args, uint64_t *steps, epca_error *error) {
-    *steps = 0;
-    return arguments_whole(args, OPTION_FOLLOW, 0, UINT64_MAX, steps, error);
-}
-
 static size_t count_means(const epca_question *question) {
     return question->count * (question->distance + 1);
 }
 
 static epca_status add_point(survey_point *point, epca_error *error) {
-    const epca_question *question = point->survey->context;
+    const estimating *wanted = point->survey->context;
+    const epca_question *question = &wanted->question;
     findings *found = point->own =
         allocate(1, sizeof *found + count_means(question) * sizeof *found->intervals);
-    uint64_t steps;
-    TRY(read_follow(point->asked.args, &steps, error));
     return epca_study_add_followed_estimate(point->survey->study, point->asked.model,
-                                            &point->asked.job, question, steps, found->intervals,
-                                            &found->report, error);
+                                            &point->asked.job, question, wanted->followed_steps,
+                                            found->intervals, &found->report, error);
 }
 
 static void add_rows(const survey_point *point, json_t *rows) {
-    const epca_question *question = point->survey->context;
+    const estimating *wanted = point->survey->context;
+    const epca_question *question = &wanted->question;
     const epca_job *job = &point->asked.job;
     const findings *found = point->own;
     bool has_run = point->status == EPCA_OK || point->status == EPCA_NO_ANSWER;
@@ -68,11 +68,7 @@ static void add_rows(const survey_point *point, json_t *rows) {
         json_put(row, "observable", json_text(question->observables[i / (question->distance + 1)]));
         if (question->distance > 0)
             json_put(row, "distance", json_unsigned(i % (question->distance + 1)));
-        json_put(row, "mean", json_finite(interval.mean));
-        json_put(row, "low", json_finite(interval.low));
-        json_put(row, "high", json_finite(interval.high));
-        json_put(row, "standard_error", json_finite(interval.standard_error));
-        json_put(row, "samples", json_unsigned(job->samples));
+        estimates_put_interval(row, &interval, job->samples);
         json_put(row, "unresolved", json_unsigned(report.unresolved));
         record_report(row, job, &report);
         json_array_append_new(rows, row);
@@ -80,11 +76,13 @@ static void add_rows(const survey_point *point, json_t *rows) {
 }
 
 static epca_status estimate(survey *self, const arguments *args, epca_error *error) {
-    epca_question *question = self->context;
+    estimating *wanted = self->context;
+    epca_question *question = &wanted->question;
     TRY(request_check_output(args, ".csv", error));
     TRY(request_read_level(args, &question->level, error));
     TRY(survey_read(self, args, DEFAULT_SAMPLES, error));
     TRY(read_correlation(&self->asked, question, error));
+    TRY(arguments_whole(args, OPTION_FOLLOW, 0, UINT64_MAX, &wanted->followed_steps, error));
     text_list observables =
         question->distance > 0 ? request_fields(&self->asked) : request_observables(&self->asked);
     question->observables = observables.items;
@@ -94,9 +92,8 @@ static epca_status estimate(survey *self, const arguments *args, epca_error *err
     json_t *record = json_object();
     record_request(record, &self->points[0].asked);
     json_put(record, "level", json_finite(question->level));
-    uint64_t steps;
-    if (read_follow(args, &steps, error) == EPCA_OK && steps > 0)
-        json_put(record, "follow", json_unsigned(steps));
+    if (wanted->followed_steps > 0)
+        json_put(record, "follow", json_unsigned(wanted->followed_steps));
     if (question->distance > 0) json_put(record, "statistic", json_text("covariance"));
     if (arguments_text(args, OPTION_ALONG))
         json_put(record, "along", json_text(arguments_text(args, OPTION_ALONG)));
@@ -112,7 +109,7 @@ static epca_status estimate(survey *self, const arguments *args, epca_error *err
 }
 
 static epca_status run(const arguments *args, epca_error *error) {
-    survey self = {.context = &(epca_question){0}};
+    survey self = {.context = &(estimating){.followed_steps = 0}};
     epca_status status = estimate(&self, args, error);
     survey_free(&self);
     return status;
@@ -134,7 +131,7 @@ const command estimate_command = {
         "      --observe 'abs(mean(self))' --level 0.99\n"
         "  epca estimate majority -p alpha=0.5 --box=-64..64 --correlation 20 --plot c.svg\n",
     .option_groups = GROUP_MODEL | GROUP_DOMAIN | GROUP_SAMPLING | GROUP_OBSERVABLES |
-                     GROUP_STATISTICS | GROUP_FOLLOWING | GROUP_CORRELATION | GROUP_MACHINE |
-                     GROUP_OUTPUT | GROUP_SWEEP | GROUP_PLOT | GROUP_LONG_RUNS | GROUP_HELP,
+                     GROUP_STATISTICS | GROUP_ESTIMATING | GROUP_MACHINE | GROUP_OUTPUT |
+                     GROUP_SWEEP | GROUP_PLOT | GROUP_LONG_RUNS | GROUP_HELP,
     .run = run,
 };

@@ -38,13 +38,6 @@ static const char *choose_x(json_t *results, json_t *axes, bool *is_index) {
     return longest;
 }
 
-static void extend(char **legend, const char *name, const char *value) {
-    char *longer =
-        allocate_text("%s%s%s%s%s", *legend, **legend ? ", " : "", name, *name ? " = " : "", value);
-    free(*legend);
-    *legend = longer;
-}
-
 typedef struct {
     json_t *axes;
     bool x_is_index, names_observable, names_index[sizeof INDICES / sizeof *INDICES];
@@ -56,11 +49,13 @@ static char *legend_of(const curve_set *self, const legend_plan *plan, json_t *r
     for (size_t i = 0; i < json_array_size(plan->axes); i++) {
         const char *name = json_string_value(json_array_get(plan->axes, i));
         if (plan->x_is_index || strcmp(name, self->x_name) != 0)
-            extend(&legend, name, result_text(json_object_get(result, "exact_parameters"), name));
+            extend_list(&legend, ", ", name,
+                        result_text(json_object_get(result, "exact_parameters"), name));
     }
     for (size_t i = 0; i < sizeof INDICES / sizeof *INDICES; i++)
         if (plan->names_index[i])
-            extend(&legend, INDICES[i], number_spell(result_number(result, INDICES[i])).text);
+            extend_list(&legend, ", ", INDICES[i],
+                        number_spell(result_number(result, INDICES[i])).text);
     return legend;
 }
 

@@ -4,7 +4,12 @@
 
 #include "formats/json.h"
 
-/* Cells for a table of results that have a mean, low, high and standard_error. */
+#include <epca.h>
+
+/* Gives a result its mean, low, high, standard_error and samples. */
+void estimates_put_interval(json_t *result, const epca_interval *interval, uint64_t samples);
+
+/* Cells for a table of such results. */
 char *mean_cell(json_t *result);
 char *interval_cell(json_t *result);
 

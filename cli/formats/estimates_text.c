@@ -6,6 +6,14 @@
 
 #include <math.h>
 
+void estimates_put_interval(json_t *result, const epca_interval *interval, uint64_t samples) {
+    json_put(result, "mean", json_finite(interval->mean));
+    json_put(result, "low", json_finite(interval->low));
+    json_put(result, "high", json_finite(interval->high));
+    json_put(result, "standard_error", json_finite(interval->standard_error));
+    json_put(result, "samples", json_unsigned(samples));
+}
+
 /* The power of ten of the uncertainty's second digit; not finite if that is zero or unknown. */
 static double last_useful_place(json_t *result) {
     double uncertainty = (result_number(result, "high") - result_number(result, "low")) / 2;

@@ -15,12 +15,10 @@ static json_t *make_row(const epca_history_row *from, const epca_scenario *scena
         json_put(row, "censored", json_boolean(from->is_censored));
     if (scenario->question.count == 0) return row;
     json_put(row, "observable", json_text(scenario->question.observables[from->observable]));
-    json_put(row, is_mean ? "mean" : "value", json_finite(from->interval.mean));
-    if (!is_mean) return row;
-    json_put(row, "low", json_finite(from->interval.low));
-    json_put(row, "high", json_finite(from->interval.high));
-    json_put(row, "standard_error", json_finite(from->interval.standard_error));
-    json_put(row, "samples", json_unsigned(from->count));
+    if (is_mean)
+        estimates_put_interval(row, &from->interval, from->count);
+    else
+        json_put(row, "value", json_finite(from->interval.mean));
     if (recording == EPCA_TIME_AVERAGES) json_put(row, "exact", json_false());
     return row;
 }

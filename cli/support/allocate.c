@@ -19,3 +19,10 @@ char *allocate_text(const char *format, ...) {
     if (length < 0) die("out of memory");
     return text;
 }
+
+void extend_list(char **list, const char *separator, const char *name, const char *value) {
+    char *longer = allocate_text("%s%s%s%s%s", *list, **list ? separator : "", name,
+                                 *name ? " = " : "", value);
+    free(*list);
+    *list = longer;
+}

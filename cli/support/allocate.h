@@ -9,4 +9,7 @@ void *allocate(size_t count, size_t size);
 
 PRINTF_LIKE(1) char *allocate_text(const char *format, ...);
 
+/* Adds "NAME = VALUE" to an allocated list, or the value alone if the name is empty. */
+void extend_list(char **list, const char *separator, const char *name, const char *value);
+
 #endif

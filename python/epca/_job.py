@@ -60,7 +60,7 @@ class Job:
     def __init__(self, domain: Domain | None, n: float, given: Any, allowed: Any) -> None:
         if unknown := given.keys() - allowed.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
-        options = {name: value for name, value in given.items() if value is not None}
+        self.options = options = {name: value for name, value in given.items() if value is not None}
         self.arena, self.watch = Arena(), Watch(options.get("progress"))
         self.place = Place.of(domain, options.get("window"))
         self.samples = whole(n, "n", least=1)

@@ -120,8 +120,8 @@ def tabulate(grid: Grid, job: Job, points: Sequence[Point]) -> Table:
         {name: point.parameters.get(axis) for axis, name in names.items()} | point.columns
         for point in points
     ]
-    for part, point in zip(parts, points, strict=True):
-        if grid.axes:
+    if grid.axes:
+        for part, point in zip(parts, points, strict=True):
             failure = point.failure
             part.update(status=failure.status if failure else 0, message=str(failure or ""))
     table = Table(

@@ -86,10 +86,10 @@ def _diagnose(model: Any, job: Any, options: CheckOptions, run: Any) -> Diagnosi
     )
 
 
-def check(grid: Grid, domain: Domain | None, options: CheckOptions) -> Diagnosis:
+def check(grid: Grid, model: Any, domain: Domain | None, options: CheckOptions) -> Diagnosis:
     if options.get("checkpoint"):
         raise InputError("check takes a checkpoint only for a sweep")
-    job, model = Job(domain, 1, options, CheckOptions), grid.definition.build()
+    job = Job(domain, 1, options, CheckOptions)
     found = _diagnose(model, job.at(model), options, job.watch.run)
     return replace(found, record=grid.record(job, parameters_of(model)))
 

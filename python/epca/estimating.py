@@ -94,9 +94,10 @@ def estimate(
 
         return read
 
-    job.record.update(
-        {"follow": steps} if steps else {}, **({"along": along} if len(along) else {})
-    )
+    if steps:
+        job.record["follow"] = steps
+    if len(along):
+        job.record["along"] = along
     points = _study.run(grid, job, given, add)
     if any(point.columns.get("absorbing") for point in points):
         warn_of_absorption()

@@ -199,13 +199,13 @@ class Model:
         **options: Unpack[solving.SolveOptions],
     ) -> solving.Solution:
         """The invariant measure of a small finite system, by linear algebra."""
-        return solving.solve(self._grid, domain, observe, options)
+        return solving.solve(self._grid, self._model, domain, observe, options)
 
     def check(
         self, domain: Domain | None = None, **options: Unpack[checking.CheckOptions]
     ) -> checking.Diagnosis:
         """Whether the PCA and its envelope are ergodic, and why."""
-        return checking.check(self._grid, domain, options)
+        return checking.check(self._grid, self._model, domain, options)
 
     def envelope(self, coupling: Literal["gathered", "ordered"] = "gathered") -> Model:
         """The envelope PCA, on the sets of states that it can reach."""

@@ -10,6 +10,7 @@ import numpy as np
 import numpy.typing as npt
 
 from epca import _study
+from epca._drawing import draw, draw_diagram
 from epca._formulas import State, as_list, spell, spell_list
 from epca._job import Job, Options, shape_of, whole
 from epca._library import call, dtype_of, ffi, lib
@@ -68,8 +69,6 @@ class Run:
 
     def plot(self, ax: "Axes | None" = None, *, replica: int = 0, frame: int = -1) -> "Axes":
         """The series if there is one; else a 1-D run's space-time diagram, or a 2-D run's frame."""
-        from epca._drawing import draw, draw_diagram
-
         if self.frames is None or self.series is not None:
             assert self.series is not None
             return self.series.plot(ax)
@@ -166,7 +165,7 @@ def simulate(
     given: SimulateOptions,
 ) -> Run:
     job = Job(domain, n, given, SimulateOptions)
-    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    options = job.options
     observables, schedule = _study.listed(options.get("observe")), _schedule(job, steps, options)
     measures = keeps_frames is False or bool(observables or options.get("each"))
     measures |= bool(options.keys() & {"burn_in", "until", "given"})

@@ -79,11 +79,11 @@ def _fraction(spelled: str) -> Fraction:
 
 
 def solve(
-    grid: Grid, domain: Domain | None, observe: Observables, options: SolveOptions
+    grid: Grid, model: Any, domain: Domain | None, observe: Observables, options: SolveOptions
 ) -> Solution:
     if options.get("checkpoint"):
         raise InputError("solve takes a checkpoint only for a sweep")
-    job, model = Job(domain, 1, options, SolveOptions), grid.definition.build()
+    job = Job(domain, 1, options, SolveOptions)
     solver = choice(options.get("solver", "auto"), "solver", SOLVERS)
     solution, columns = _solve(model, job.at(model), solver, _study.listed(observe), job.watch.run)
     law, names = lib.epca_solution_law(solution), columns["observable"]
