@@ -14,7 +14,7 @@ include_directories(${PROJECT_SOURCE_DIR}/include . ${CMAKE_CURRENT_BINARY_DIR})
 add_library(epca_objects OBJECT ${sources})
 target_link_libraries(epca_objects PRIVATE PkgConfig::mpfr PkgConfig::gmp PkgConfig::yaml-0.1)
 set(objects $<TARGET_OBJECTS:epca_objects>)
-set_source_files_properties(sampler/problem.c PROPERTIES
+set_source_files_properties(base/version.c PROPERTIES
                             COMPILE_DEFINITIONS EPCA_VERSION_TEXT="${PROJECT_VERSION}")
 
 # The kernel is built once for each instruction set.

@@ -13,10 +13,6 @@
 
 #define LISTED_BITS_IN_LARGE_DOMAIN 0x1p24
 
-const char *epca_version(void) {
-    return EPCA_VERSION_TEXT;
-}
-
 const char *epca_method_name(epca_method method) {
     static const char *const NAMES[] = {"auto",    "envelope",   "pairs",
                                         "triples", "quadruples", "sets"};
@@ -59,6 +55,8 @@ static uint64_t salt_of(const epca_system *system) {
         salt = epca_hash(salt + pin->state, &pin->cells, sizeof pin->cells);
     }
     if (system->shape != EPCA_ON_LIST) return salt;
+    salt = epca_hash(salt, system->list.kind_of,
+                     (size_t)epca_bounds_volume(&system->cells) * sizeof *system->list.kind_of);
     return EPCA_HASH_ARRAY(salt, system->list.sources);
 }
 

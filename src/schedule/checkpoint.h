@@ -5,7 +5,7 @@
 #include "schedule/experiment.h"
 
 /* Raise this with any change to the samples or runs that a seed gives, or to where units end. */
-enum { EPCA_STREAM_VERSION = 3 };
+enum { EPCA_STREAM_VERSION = 4 };
 
 typedef EPCA_ARRAY(epca_experiment *) epca_experiments;
 
