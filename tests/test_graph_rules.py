@@ -23,6 +23,7 @@ def dense_network(fields):
     ("entry", "cause"),
     [
         ("{probability: h + weight(1) / 1e6, next: 1}", "probability"),
+        ("{probability: exp(h + weight(1) / 1e6 - 1), next: 1}", "probability"),
         ("{probability: 1/2, next: h + (weight(1) > 1e6)}", "not a state"),
     ],
 )

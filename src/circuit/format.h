@@ -16,7 +16,7 @@ typedef enum {
     EPCA_OF_CONFIGURATIONS,
     EPCA_BOUND_COUNT,
     EPCA_UNBOUNDED = EPCA_BOUND_COUNT, /* a forward run, which has only its trajectory */
-    EPCA_OF_MEMBERS, /* of a list of configurations: each is an envelope that is known */
+    EPCA_OF_MEMBERS, /* of a list of configurations: each is a trajectory, but never uses tables */
     EPCA_FORMAT_COUNT
 } epca_bound;
 

@@ -65,7 +65,7 @@ static epca_status compile_kind(epca_system *system, size_t index, epca_bound bo
                              .format = system->formats[bound],
                              .is_boundary =
                                  system->shape == EPCA_ON_BOX && index == EPCA_BOUNDARY_KIND};
-    for (; spec.tracking < (bound == EPCA_OF_MEMBERS ? 1 : EPCA_TRACKING_COUNT); spec.tracking++) {
+    for (; spec.tracking < EPCA_TRACKING_COUNT; spec.tracking++) {
         epca_program *update = &kind->updates[bound][spec.tracking];
         EPCA_TRY(epca_is_looked_up(kind, bound)
                      ? epca_compile_query(&kind->lookup, &spec, update,
@@ -83,7 +83,7 @@ static epca_status choose_format(epca_system *system, epca_bound bound, epca_err
         return epca_compile_blocks(&rule, format, &system->block_updates[bound], error);
     }
     *format = (epca_format){system->state_count, .block_length = 1,
-                            .is_unbounded = bound == EPCA_UNBOUNDED};
+                            .is_unbounded = bound >= EPCA_UNBOUNDED};
     for (size_t i = 0; bound == EPCA_OF_CONFIGURATIONS && i < system->kinds.count; i++)
         format->map_count =
             EPCA_MAX(format->map_count, epca_die_plane_count(&system->kinds.items[i].die));

@@ -8,6 +8,7 @@ enum { SUM_BITS = 29, LEAST_EXPONENT = -120, TRIAL_NODES = 32 };
 
 void epca_scales_free(epca_scales *self) {
     epca_reckoning_free(&self->reckoning);
+    free(self->pivot.quick_steps);
     free(self->weights);
     free(self->by_node);
     free(self->numbers);
@@ -77,5 +78,6 @@ epca_status epca_scales_init(epca_scales *self, const epca_model *model, const e
         if (graph->weights) self->by_node[node] = scale_node(graph, node, self->weights);
         self->greatest_degree = EPCA_MAX(self->greatest_degree, epca_graph_degree(graph, node));
     }
-    return epca_reckoning_init(&self->reckoning, model, graph, error);
+    EPCA_TRY(epca_reckoning_init(&self->reckoning, model, graph, error));
+    return epca_find_pivot(&self->reckoning, &self->pivot) ? EPCA_OK : EPCA_NO_MEMORY(error);
 }

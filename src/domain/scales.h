@@ -3,7 +3,7 @@
 #ifndef EPCA_DOMAIN_SCALES_H
 #define EPCA_DOMAIN_SCALES_H
 
-#include "circuit/reckoning.h"
+#include "circuit/pivot.h"
 
 /* In place of a kind. */
 #define EPCA_RECKONED EPCA_NONE
@@ -17,6 +17,7 @@ typedef struct {
 /* Zeroed, it is empty. */
 typedef struct {
     epca_reckoning reckoning;
+    epca_pivot pivot;
     int32_t *weights;    /* by edge; NULL if the graph has none */
     epca_scale *by_node; /* likewise */
     epca_span *numbers;  /* by numeral */

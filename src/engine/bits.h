@@ -12,6 +12,16 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bit planes are read a
 /* A line is the unit of work and of the random stream, whatever the processor's vectors. */
 enum { EPCA_LINE_BYTES = 64, EPCA_LINE_WORDS = 8, EPCA_LINE_BITS = 512 };
 
+/* Work goes by slices: a few lines that stay in the fastest cache. A strip holds one plane of a
+ * slice. It is a line longer, which leaves room to round up and staggers the cache. */
+enum { EPCA_SLICE_LINES = 36, EPCA_STRIP_BYTES = (EPCA_SLICE_LINES + 1) * EPCA_LINE_BYTES };
+
+/* Planes that lie `stride` bytes apart. */
+typedef struct {
+    uint8_t *first;
+    size_t stride, line_count;
+} epca_planes;
+
 /* One unaligned load reaches this many bits from any position. */
 enum { EPCA_PEEK_BITS = 56 };
 
@@ -36,6 +46,16 @@ static inline unsigned epca_bit(const uint8_t *bits, size_t position) {
 static inline void epca_put_bit(uint8_t *bits, size_t position, unsigned value) {
     bits[position / 8] =
         (uint8_t)((bits[position / 8] & ~(1U << position % 8)) | value << position % 8);
+}
+
+/* Eight bytes that are each 0 or 1, and back from the lowest bits of eight bytes. */
+static inline uint64_t epca_bits_to_bytes(uint8_t bits) {
+    uint64_t spread = bits * UINT64_C(0x0101010101010101) & 0x8040201008040201;
+    return (spread + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101;
+}
+
+static inline uint64_t epca_bytes_to_bits(uint64_t bytes) {
+    return (bytes & 0x0101010101010101) * 0x0102040810204080 >> 56;
 }
 
 static inline uint64_t epca_peek(const uint8_t *bits, size_t position) {

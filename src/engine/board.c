@@ -232,6 +232,7 @@ epca_status epca_board_add_members(epca_board *self, size_t count, epca_error *e
                             .cone = self->spec.cone,
                             .depth = self->spec.depth,
                             .lanes = lanes,
+                            .tracking = EPCA_WITH_TRAJECTORY,
                             .bound = EPCA_OF_MEMBERS};
     epca_status status = init_in_frame(self->members, &spec, self->frame, error);
     self->members->age = age;

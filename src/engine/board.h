@@ -38,7 +38,8 @@ typedef struct {
     size_t lanes;          /* from epca_lanes_for */
     epca_tracking tracking;
     epca_bound bound;
-    double most_listed_bits; /* for configurations, where not all can be listed */
+    bool wants_first_lane_only; /* so that the others may be left meaningless */
+    double most_listed_bits;    /* for configurations, where not all can be listed */
 } epca_board_spec;
 
 typedef struct epca_board {

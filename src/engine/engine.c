@@ -157,7 +157,7 @@ static epca_status end_step(epca_engine *self, epca_board *board, epca_error *er
     if (!board->members) return EPCA_OK;
     board->members->age++;
     epca_members_fill_margins(board);
-    return epca_members_merge(board, &self->work, error);
+    return epca_members_merge(board, self->kernel, &self->work, error);
 }
 
 epca_status epca_engine_step(epca_engine *self, epca_board *board, epca_error *error) {

@@ -27,7 +27,8 @@ epca_status epca_engine_init(epca_engine *self, const epca_system *system,
                              const epca_kernel *kernel, unsigned threads, epca_error *error);
 void epca_engine_free(epca_engine *self);
 
-/* After this, boards of the same shape see the same random field, under any bound. */
+/* After this, boards of the same shape see the same random field. So do other bounds, unless
+ * only one of the two looks its states up. */
 void epca_engine_seed(epca_engine *self, epca_stream stream);
 
 epca_status epca_engine_step(epca_engine *self, epca_board *board, epca_error *error);

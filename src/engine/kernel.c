@@ -33,7 +33,7 @@ INLINE void store_state(epca_generator *to, size_t i, xoshiro state) {
 
 /* Two generators at a time hide each other's latency, and still fit in the registers. */
 static void generate(epca_generator *generator, uint8_t *lines, size_t line_count) {
-    for (size_t word = 0; word < EPCA_LINE_WORDS; word += VECTOR_BYTES / 8) {
+    for (size_t word = 0; word < EPCA_LINE_WORDS; word += VECTOR_WORDS) {
         xoshiro even = load_state(generator, word),
                 odd = load_state(generator, word + EPCA_LINE_WORDS);
         for (size_t line = 0; line < line_count; line += 2) {
@@ -102,7 +102,6 @@ INLINE size_t deposit_line(epca_planes to, const uint8_t *ties, epca_planes pool
     return at;
 }
 #else
-enum { LINE_VECTORS = EPCA_LINE_BYTES / VECTOR_BYTES };
 
 /* Spreads the low bits of each word over its ties. The vectors go in step, to hide their latency.
  */
@@ -166,6 +165,28 @@ static size_t deposit(epca_planes to, const uint8_t *ties, epca_planes pool, siz
     }
 }
 
+/* ---- Comparing ---- */
+
+static size_t strike(const uint64_t *lines, size_t strand_count, const uint64_t *rows,
+                     size_t row_count, uint64_t *live) {
+    vector left[LINE_VECTORS];
+    for (size_t i = 0; i < LINE_VECTORS; i++) left[i] = load(live + i * VECTOR_WORDS);
+    size_t row = 0;
+    for (uint64_t any = 1; any && row < row_count; row++, rows += strand_count) {
+        vector differing[LINE_VECTORS] = {{0}}, some = {0};
+#pragma GCC unroll 4
+        for (size_t strand = 0; strand < strand_count; strand++)
+            for (size_t i = 0; i < LINE_VECTORS; i++)
+                differing[i] |=
+                    load(lines + strand * EPCA_LINE_WORDS + i * VECTOR_WORDS) ^ rows[strand];
+        for (size_t i = 0; i < LINE_VECTORS; i++) some |= left[i] &= differing[i];
+        any = 0;
+        for (size_t i = 0; i < VECTOR_WORDS; i++) any |= some[i];
+    }
+    for (size_t i = 0; i < LINE_VECTORS; i++) store(live + i * VECTOR_WORDS, left[i]);
+    return row;
+}
+
 const epca_kernel OF_THIS_KERNEL(epca_kernel) = {KERNEL_NAME,
                                                  generate,
                                                  OF_THIS_KERNEL(epca_run_gates),
@@ -174,5 +195,6 @@ const epca_kernel OF_THIS_KERNEL(epca_kernel) = {KERNEL_NAME,
                                                  count,
                                                  pack_lanes,
                                                  spread_lanes,
+                                                 strike,
                                                  &OF_THIS_KERNEL(epca_reckoner),
                                                  &OF_THIS_KERNEL(epca_looker)};

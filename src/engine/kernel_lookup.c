@@ -1,6 +1,6 @@
 /* Look-ups in tables, lane by lane. */
-#include "engine/kernel.h"
 #include "engine/kernel_vector.h"
+#include "engine/looker.h"
 
 INLINE void swap_bits(vector *low, vector *high, int by, uint64_t mask) {
     vector moved = (*low >> by ^ *high) & mask;

@@ -1,8 +1,8 @@
 /* Interval arithmetic on vectors of floats. Every operation rounds upward, and an interval holds
  * its lower end negated, so both ends move outward and exact results stay exact. No end is ever
  * minus infinity or NaN. */
-#include "engine/kernel.h"
-#include "engine/kernel_vector.h"
+#include "engine/kernel_tally.h"
+#include "engine/reckoner.h"
 
 #include <math.h>
 
@@ -141,13 +141,13 @@ INLINE range apply(epca_step_kind kind, range a, range b, range c) {
     }
 }
 
-INLINE void run_step(epca_step_kind kind, const epca_operand *operands,
+INLINE void run_step(epca_step_kind kind, const epca_operand *operands, epca_extent lanes,
                      const epca_intervals *intervals, epca_intervals *into) {
     const float *ends[3][2];
     for (size_t i = 0; i < 3; i++)
         for (size_t end = 0; end < 2; end++)
-            ends[i][end] = intervals[operands[i] / 2].ends[end ^ (operands[i] & 1)];
-    for (size_t lane = 0; lane < EPCA_RECKONED_LANES; lane += WIDTH) {
+            ends[i][end] = epca_end_of(intervals, operands[i], end);
+    for (size_t lane = lanes.first; lane < lanes.end; lane += WIDTH) {
         range a = {(reals)load(ends[0][0] + lane), (reals)load(ends[0][1] + lane)};
         range b = {(reals)load(ends[1][0] + lane), (reals)load(ends[1][1] + lane)};
         range c = {(reals)load(ends[2][0] + lane), (reals)load(ends[2][1] + lane)};
@@ -158,10 +158,11 @@ INLINE void run_step(epca_step_kind kind, const epca_operand *operands,
 }
 
 #define CASE(kind)                                                                                 \
-    case kind: run_step(kind, step->operands, intervals, &intervals[i]); break;
+    case kind: run_step(kind, step->operands, lanes, intervals, &intervals[i]); break;
 
-static void run(const epca_step *steps, size_t count, epca_intervals *intervals) {
-    for (size_t i = 0; i < count; i++) {
+static void run(const epca_step *steps, epca_extent chosen, epca_extent lanes,
+                epca_intervals *intervals) {
+    for (size_t i = chosen.first; i < chosen.end; i++) {
         const epca_step *step = &steps[i];
         switch (step->kind) { /* each kind is a constant in its own loop */
             CASE(EPCA_RECKON_FLOOR)
@@ -180,48 +181,6 @@ static void run(const epca_step *steps, size_t count, epca_intervals *intervals)
 
 /* ---- Between bits and intervals ---- */
 
-typedef int32_t octet __attribute__((vector_size(32)));
-typedef float real_octet __attribute__((vector_size(32)));
-
-/* Sums 8 lanes at a time, from a window of 32. */
-INLINE void sum_lanes(const epca_tally_spec *spec, const uint64_t *words, size_t shift,
-                      size_t octet_count, octet *sums) {
-    const octet bits = {1, 2, 4, 8, 16, 32, 64, 128};
-    for (size_t j = 0; j < octet_count; j++) sums[j] = (octet){0};
-    for (size_t i = 0; i < spec->count; i++) {
-        octet word = (octet){0} + (int32_t)(uint32_t)(words[i] >> shift),
-              weight = (octet){0} + (spec->weights ? spec->weights[i] : 1);
-#pragma GCC unroll 4
-        for (size_t j = 0; j < octet_count; j++)
-            sums[j] += ((word >> 8 * j & bits) == bits) & weight;
-    }
-}
-
-INLINE void tally_lanes(const epca_tally_spec *spec, size_t shift, size_t octet_count,
-                        epca_intervals *into, size_t lane) {
-    octet lows[4], highs[4];
-    sum_lanes(spec, spec->lows, shift, octet_count, lows);
-    if (spec->highs != spec->lows) sum_lanes(spec, spec->highs, shift, octet_count, highs);
-    for (size_t j = 0; j < octet_count; j++) {
-        real_octet depth = __builtin_convertvector(spec->slack - lows[j], real_octet) * spec->unit;
-        real_octet height =
-            __builtin_convertvector(spec->slack + (spec->highs != spec->lows ? highs[j] : lows[j]),
-                                    real_octet) *
-            spec->unit;
-        memcpy(&into->ends[0][lane + 8 * j], &depth, sizeof depth);
-        memcpy(&into->ends[1][lane + 8 * j], &height, sizeof height);
-    }
-}
-
-static void tally(const epca_tally_spec *spec, epca_intervals *into, size_t first_lane) {
-    for (size_t done = 0; done < spec->lane_count; done += spec->lane_count < 32 ? 8 : 32) {
-        if (spec->lane_count < 32)
-            tally_lanes(spec, done, 1, into, first_lane + done);
-        else
-            tally_lanes(spec, done, 4, into, first_lane + done);
-    }
-}
-
 static void spread(const uint32_t *words, epca_intervals *into) {
     for (size_t lane = 0; lane < EPCA_RECKONED_LANES; lane += WIDTH) {
         reals low =
@@ -229,6 +188,21 @@ static void spread(const uint32_t *words, epca_intervals *into) {
         store(into->ends[0] + lane, (vector)-low);
         store(into->ends[1] + lane, (vector)(low + 0x1p-24F));
     }
+}
+
+static void pick_bins(const float *entries, const epca_intervals *at, bool is_upper_end,
+                      float *into) {
+    int32_t bins[EPCA_RECKONED_LANES];
+    const reals least = (reals)((wholes){0} + EPCA_LEAST_BINNED_BITS),
+                greatest = (reals)((wholes)least + ((EPCA_BINS / 2 - 1) << EPCA_UNBINNED_BITS));
+    for (size_t lane = 0; lane < EPCA_RECKONED_LANES; lane += WIDTH) {
+        wholes bits = (wholes)load(at->ends[is_upper_end] + lane) ^ (is_upper_end ? 0 : INT32_MIN);
+        reals size = lesser(greater((reals)(bits & INT32_MAX), least), greatest);
+        wholes steps = ((wholes)size - EPCA_LEAST_BINNED_BITS) >> EPCA_UNBINNED_BITS;
+        store(bins + lane, (vector)(EPCA_BINS / 2 + (steps ^ bits >> 31)));
+    }
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < EPCA_RECKONED_LANES; lane++) into[lane] = entries[bins[lane]];
 }
 
 static void test(const float *ends, int sign, uint64_t *bits) {
@@ -241,6 +215,8 @@ static void test(const float *ends, int sign, uint64_t *bits) {
             found |= (uint64_t)_mm512_test_epi32_mask((__m512i)holds, (__m512i)holds) << lane;
 #elif defined __AVX2__
             found |= (uint64_t)_mm256_movemask_ps((__m256)holds) << lane;
+#elif defined __SSE2__
+            found |= (uint64_t)__builtin_ia32_movmskps((reals)holds) << lane;
 #else
             holds &= (wholes){1, 2, 4, 8};
             found |= (uint64_t)(holds[0] | holds[1] | holds[2] | holds[3]) << lane;
@@ -250,4 +226,4 @@ static void test(const float *ends, int sign, uint64_t *bits) {
     }
 }
 
-const epca_reckoner OF_THIS_KERNEL(epca_reckoner) = {tally, spread, run, test};
+const epca_reckoner OF_THIS_KERNEL(epca_reckoner) = {tally, spread, run, pick_bins, test};

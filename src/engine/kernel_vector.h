@@ -20,6 +20,8 @@ enum { VECTOR_BYTES = 32 };
 enum { VECTOR_BYTES = 16 };
 #endif
 
+enum { VECTOR_WORDS = VECTOR_BYTES / 8, LINE_VECTORS = EPCA_LINE_BYTES / VECTOR_BYTES };
+
 typedef uint64_t vector __attribute__((vector_size(VECTOR_BYTES)));
 
 #define INLINE static inline __attribute__((always_inline))

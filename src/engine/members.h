@@ -15,7 +15,8 @@
 
 enum { EPCA_MOST_HOST_LANES = 64 };
 
-/* A cell of the members has this many words in each plane, and a word holds one member or more. */
+/* The members have a plane for each binary digit of a state. A cell has this many words in each,
+ * and a word holds one member or more. */
 static inline size_t epca_member_width(const epca_board *members) {
     return members->spec.lanes / 64;
 }

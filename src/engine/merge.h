@@ -5,6 +5,7 @@
 #include "engine/board.h"
 
 /* For after each step, though it acts only when that is likely to pay. Adds its cost to `work`. */
-epca_status epca_members_merge(epca_board *host, double *work, epca_error *error);
+epca_status epca_members_merge(epca_board *host, const epca_kernel *kernel, double *work,
+                               epca_error *error);
 
 #endif

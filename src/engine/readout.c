@@ -52,9 +52,8 @@ static void unpack_row(const epca_readout *self, const uint8_t *plane, size_t wo
     for (size_t cell = 0; cell < row.length; cell += 8) {
         uint64_t bits =
             epca_peek(plane, row.cell + cell) & epca_low_bits(EPCA_MIN(row.length - cell, 8));
-        uint64_t spread = bits * 0x0101010101010101 & 0x8040201008040201;
-        uint64_t bytes = (spread + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101;
-        epca_store_word(to + cell, epca_load_word(to + cell) | bytes * worth);
+        epca_store_word(to + cell,
+                        epca_load_word(to + cell) | epca_bits_to_bytes((uint8_t)bits) * worth);
     }
 }
 

@@ -2,7 +2,10 @@
 
 #include <fenv.h>
 
-enum { WORDS = EPCA_RECKONED_LANES / 64, FIRST_DIGITS = 24 };
+enum { WORDS = EPCA_RECKONED_WORDS, FIRST_DIGITS = 24 };
+
+/* A bit for each lane of a block. */
+typedef uint64_t lane_set[WORDS];
 
 /* Some lanes of a group, seen in the bound or in the trajectory. */
 typedef struct {
@@ -10,149 +13,117 @@ typedef struct {
     const epca_system *system;
     epca_worker *worker;
     const epca_reckoner *reckoner;
-    uint32_t group;
-    size_t first_bit, lane_count; /* in the board's planes */
-    bool is_trajectory;
+    bool has_chart;
+    size_t first_bit, lane_count;
+    size_t stride; /* between its lanes in the board's planes: 1, or 8 for each node's first */
+    epca_node_lanes nodes;
+    epca_state_planes planes;
     uint32_t uniforms[EPCA_MAX_STATES - 1][EPCA_RECKONED_LANES];
-    uint64_t reads_unknown[WORDS], is_faulty[WORDS];
-    uint64_t own[EPCA_MAX_STATES][WORDS],
-        next[EPCA_MAX_STATES][WORDS]; /* who may have each state */
+    lane_set reads_unknown, is_faulty;
+    lane_set own[EPCA_MAX_STATES], next[EPCA_MAX_STATES]; /* who may have each state */
 } block;
 
 static uint32_t node_at(const block *self, size_t lane) {
-    size_t cell = (self->first_bit + lane) / self->board->spec.lanes;
-    return self->system->list.groups.items[self->group]
-        .members[cell - self->board->rows.items[self->group].cell];
+    return self->nodes.nodes[lane / self->nodes.lanes];
 }
 
 /* The position of the host's bit that has the same uniform numbers. */
 static size_t host_bit(const block *self, size_t lane) {
-    size_t bit = self->first_bit + lane, lanes = self->host->spec.lanes;
+    size_t bit = self->first_bit + lane * self->stride, lanes = self->host->spec.lanes;
     if (self->board == self->host) return bit;
     return self->host->places[node_at(self, lane)] * lanes + bit % lanes;
 }
 
+/* ---- Uniform numbers ---- */
+
+static uint32_t *kept_uniforms(const epca_board *host, size_t state) {
+    return host->uniforms + state * 8 * host->plane_bytes;
+}
+
+/* Every lane of the board draws, so that a lane's numbers do not depend on which are wanted. */
 static void draw_uniforms(block *self) {
-    for (size_t state = 0; state + 1 < self->system->state_count; state++) {
-        uint32_t *drawn = self->uniforms[state];
-        uint32_t *kept = self->host->uniforms
-                             ? self->host->uniforms + state * 8 * self->host->plane_bytes
-                             : NULL;
-        if (self->board == self->host) {
+    size_t share = EPCA_RECKONED_LANES / self->stride;
+    uint32_t all[EPCA_RECKONED_LANES];
+    for (size_t first = 0; first < self->lane_count; first += share) {
+        for (size_t state = 0; state + 1 < self->system->state_count; state++) {
+            uint32_t *own = self->uniforms[state] + first, *drawn = self->stride > 1 ? all : own;
             self->worker->kernel->generate(&self->worker->source->generator, (uint8_t *)drawn,
-                                           sizeof *self->uniforms / EPCA_LINE_BYTES);
-            if (kept) memcpy(kept + self->first_bit, drawn, self->lane_count * sizeof *drawn);
+                                           sizeof all / EPCA_LINE_BYTES);
+            for (size_t i = 0; drawn != own && i < share; i++) own[i] = all[i * self->stride];
         }
-        for (size_t lane = 0; kept && self->board != self->host && lane < self->lane_count;
-             lane += 8)
-            memcpy(drawn + lane, kept + host_bit(self, lane), 8 * sizeof *drawn);
     }
+    for (size_t state = 0; self->host->uniforms && state + 1 < self->system->state_count; state++)
+        memcpy(kept_uniforms(self->host, state) + self->first_bit, self->uniforms[state],
+               self->lane_count * sizeof *all);
 }
 
-/* ---- Reading. A piece is the lanes of one node that lie in one word. ---- */
-
-typedef struct {
-    uint32_t node;
-    size_t first, count;
-    size_t byte; /* within the node's */
-} piece;
-
-/* Gives the lanes in which a node may have the state, and those in which it may have another. */
-static inline uint64_t read_state(const block *self, const piece *at, uint32_t node, uint32_t state,
-                                  uint64_t *others) {
-    const epca_board *board = self->board;
-    const uint8_t *bits = board->now + board->places[node] * (board->spec.lanes / 8) + at->byte;
-    uint64_t may = UINT64_MAX;
-    *others = 0;
-    if (self->is_trajectory) {
-        for (size_t plane = epca_first_trajectory_plane(board->format); plane < board->plane_count;
-             plane++, state /= 2)
-            may &= epca_load_word(bits + plane * board->plane_bytes) ^ (state % 2 - (uint64_t)1);
-        *others = ~may;
-        return may;
-    }
-    for (size_t plane = 0; plane < self->system->state_count; plane++)
-        if (plane != state) *others |= epca_load_word(bits + plane * board->plane_bytes);
-    return epca_load_word(bits + state * board->plane_bytes);
+static void copy_uniforms(block *self) {
+    for (size_t state = 0; state + 1 < self->system->state_count; state++)
+        for (size_t lane = 0; lane < self->lane_count; lane += 8)
+            memcpy(self->uniforms[state] + lane,
+                   kept_uniforms(self->host, state) + host_bit(self, lane), 8 * sizeof(uint32_t));
 }
 
-static void tally(block *self, const piece *at, const epca_step *step, epca_intervals *into) {
+/* ---- Reading ---- */
+
+static void read_given(block *self, const epca_step *step, epca_intervals *into) {
     const epca_graph *graph = self->system->graph;
     const epca_scales *scales = &self->system->scales;
-    size_t first = graph->starts[at->node], degree = epca_graph_degree(graph, at->node);
-    uint64_t *lows = self->worker->words, *highs = lows + degree, unknown = 0;
-    epca_tally_spec spec = {lows, highs, NULL, degree, at->count, .unit = 1};
-    if (step->kind == EPCA_GIVEN_WEIGHT) {
-        spec.weights = scales->weights + first;
-        spec.slack = scales->by_node[at->node].slack, spec.unit = scales->by_node[at->node].unit;
-    }
-    if (step->operands[0] == EPCA_NONE) {
-        int32_t total = spec.weights ? scales->by_node[at->node].total : (int32_t)degree;
-        spec.lows = spec.highs = &(const uint64_t){UINT64_MAX}, spec.weights = &total,
-        spec.count = 1;
-        self->reckoner->tally(&spec, into, at->first);
+    if (step->kind != EPCA_GIVEN_VALUE) {
+        epca_tally_spec spec = {graph,
+                                step->kind == EPCA_GIVEN_WEIGHT ? scales : NULL,
+                                step->operands[0],
+                                self->planes,
+                                self->board->places,
+                                self->board->spec.lanes / 8,
+                                self->nodes};
+        self->reckoner->tally(&spec, into, self->reads_unknown);
         return;
     }
-    for (size_t i = 0; i < degree; i++) {
-        uint64_t others,
-            may = read_state(self, at, graph->neighbors[first + i], step->operands[0], &others);
-        uint64_t negative = spec.weights && spec.weights[i] < 0 ? UINT64_MAX : 0;
-        lows[i] = may & (~others | negative);
-        highs[i] = may & (~others | ~negative);
-        unknown |= may & others;
-    }
-    if (!(unknown & epca_low_bits(at->count))) spec.highs = lows;
-    self->reads_unknown[at->first / 64] |= (unknown & epca_low_bits(at->count)) << at->first % 64;
-    self->reckoner->tally(&spec, into, at->first);
+    size_t value_count = epca_names_count(&graph->value_names);
+    for (size_t i = 0; i < self->nodes.count; i++)
+        epca_intervals_fill(
+            into, i * self->nodes.lanes, self->nodes.lanes,
+            scales->numbers[graph->values[self->nodes.nodes[i] * value_count + step->operands[0]]]);
 }
 
-static void read_piece(block *self, const piece *at) {
-    const epca_scales *scales = &self->system->scales;
-    const epca_graph *graph = self->system->graph;
-    for (size_t given = 0; given < scales->reckoning.inputs.count; given++) {
-        size_t i = scales->reckoning.inputs.items[given];
-        const epca_step *step = &scales->reckoning.steps.items[i];
-        epca_intervals *into = &self->worker->intervals[i];
-        if (step->kind == EPCA_GIVEN_COUNT || step->kind == EPCA_GIVEN_WEIGHT)
-            tally(self, at, step, into);
-        if (step->kind == EPCA_GIVEN_VALUE)
-            epca_intervals_fill(
-                into, at->first, at->count,
-                scales->numbers[graph->values[at->node * epca_names_count(&graph->value_names) +
-                                              step->operands[0]]]);
-    }
-    for (uint32_t state = 0; scales->reckoning.reads_own_state && state < self->system->state_count;
-         state++) {
-        uint64_t others,
-            may = read_state(self, at, at->node, state, &others) & epca_low_bits(at->count);
-        self->own[state][at->first / 64] |= may << at->first % 64;
-        self->reads_unknown[at->first / 64] |= (may & others) << at->first % 64;
+/* Those of a word's bits that are the block's. */
+static uint64_t own_bits(const block *self, uint64_t word) {
+    return self->stride == 1 ? word : epca_bytes_to_bits(word);
+}
+
+static void read_own_states(block *self) {
+    memset(self->own, 0, self->system->state_count * sizeof *self->own);
+    for (uint32_t state = 0; state < self->system->state_count; state++) {
+        for (size_t lane = 0; lane < self->lane_count; lane += 64 / self->stride) {
+            size_t byte = (self->first_bit + lane * self->stride) / 8;
+            uint64_t others, may = epca_read_state(self->planes, byte, state, &others);
+            self->own[state][lane / 64] |= own_bits(self, may) << lane % 64;
+            self->reads_unknown[lane / 64] |= own_bits(self, may & others) << lane % 64;
+        }
     }
 }
 
-static piece piece_at(const block *self, size_t lane) {
-    size_t lanes = self->board->spec.lanes;
-    return (piece){node_at(self, lane), lane, EPCA_MIN(lanes, 64),
-                   (self->first_bit + lane) % lanes / 8};
-}
+/* ---- Deciding by intervals ---- */
 
-/* ---- Deciding ---- */
-
-/* A negated operand swaps its ends. */
 static void find_positive(const block *self, epca_operand operand, bool surely, uint64_t *bits) {
-    self->reckoner->test(self->worker->intervals[operand / 2].ends[!surely ^ (operand & 1)],
-                         surely ? -1 : 1, bits);
+    const float *ends = epca_end_of(self->worker->intervals, operand, !surely);
+    if (self->system->scales.reckoning.steps.items[operand / 2].kind == EPCA_GIVEN_CONSTANT)
+        memset(bits, -(surely ? *ends < 0 : *ends > 0), sizeof(lane_set));
+    else
+        self->reckoner->test(ends, surely ? -1 : 1, bits);
 }
 
-static void decide_case(block *self, const epca_case *own) {
+static void decide_case(block *self, const epca_case *own, bool seeks_faults) {
     size_t last = self->system->state_count - 1;
-    uint64_t open[WORDS], may[WORDS], must[WORDS];
+    lane_set open, may, must;
     find_positive(self, own->applies, false, open);
-    find_positive(self, own->fault, true, must);
-    for (size_t word = 0; word < WORDS; word++) {
-        if (self->system->scales.reckoning.reads_own_state)
-            open[word] &= self->own[own->own_state][word];
-        self->is_faulty[word] |= open[word] & must[word];
+    for (size_t word = 0; self->system->scales.reckoning.reads_own_state && word < WORDS; word++)
+        open[word] &= self->own[own->own_state][word];
+    if (seeks_faults) {
+        find_positive(self, own->fault, true, must);
+        for (size_t word = 0; word < WORDS; word++)
+            self->is_faulty[word] |= open[word] & must[word];
     }
     for (size_t state = 0; state < last; state++) {
         find_positive(self, own->margins[state], false, may);
@@ -164,6 +135,68 @@ static void decide_case(block *self, const epca_case *own) {
     }
     for (size_t word = 0; word < WORDS; word++) self->next[last][word] |= open[word];
 }
+
+static void decide(block *self, bool seeks_faults) {
+    const epca_reckoning *reckoning = &self->system->scales.reckoning;
+    if (seeks_faults) memset(self->is_faulty, 0, sizeof self->is_faulty);
+    memset(self->next, 0, self->system->state_count * sizeof *self->next);
+    for (size_t i = 0; i < reckoning->cases.count; i++)
+        decide_case(self, &reckoning->cases.items[i], seeks_faults);
+}
+
+/* The lanes that may have a fault, or that know their inputs but not their next state. Returns the
+ * bundles from the first of them to the last. */
+static epca_extent find_doubts(const block *self, lane_set doubts) {
+    epca_extent lanes = {EPCA_RECKONED_LANES, 0};
+    memset(doubts, 0, sizeof(lane_set));
+    for (size_t word = 0; 64 * word < self->lane_count; word++) {
+        uint64_t some = 0, several = 0;
+        for (size_t state = 0; state < self->system->state_count; state++) {
+            several |= some & self->next[state][word];
+            some |= self->next[state][word];
+        }
+        doubts[word] = (self->is_faulty[word] | (several & ~self->reads_unknown[word])) &
+                       epca_low_bits(self->lane_count - 64 * word);
+        if (!doubts[word]) continue;
+        lanes.first = EPCA_MIN(lanes.first, 64 * word + (size_t)__builtin_ctzll(doubts[word]));
+        lanes.end = 64 * word + 64 - (size_t)__builtin_clzll(doubts[word]);
+    }
+    return (epca_extent){lanes.first / EPCA_BUNDLE_LANES * EPCA_BUNDLE_LANES,
+                         epca_round_up(lanes.end, EPCA_BUNDLE_LANES)};
+}
+
+static void run_steps(const block *self, const epca_step *steps, epca_extent chosen) {
+    self->reckoner->run(steps, chosen,
+                        (epca_extent){0, epca_round_up(self->lane_count, EPCA_BUNDLE_LANES)},
+                        self->worker->intervals);
+}
+
+/* Only the doubtful lanes take the result of the costly steps, so that no lane depends on another.
+ */
+static void decide_by_chart(block *self) {
+    const epca_scales *scales = &self->system->scales;
+    const epca_pivot *pivot = &scales->pivot;
+    epca_extent later = {pivot->step + 1, scales->reckoning.steps.count};
+    lane_set doubts, charted[EPCA_MAX_STATES];
+    run_steps(self, pivot->quick_steps, (epca_extent){0, later.first});
+    epca_chart_read(self->worker->chart, pivot, self->reckoner, self->worker->intervals,
+                    self->is_faulty);
+    run_steps(self, pivot->quick_steps, later);
+    decide(self, false);
+    epca_extent lanes = find_doubts(self, doubts);
+    if (lanes.end == 0) return;
+    memcpy(charted, self->next, self->system->state_count * sizeof *charted);
+    self->reckoner->run(scales->reckoning.steps.items, later, lanes, self->worker->intervals);
+    decide(self, true);
+    for (size_t word = 0; word < WORDS; word++) {
+        self->is_faulty[word] &= doubts[word];
+        for (size_t state = 0; state < self->system->state_count; state++)
+            self->next[state][word] =
+                (self->next[state][word] & doubts[word]) | (charted[state][word] & ~doubts[word]);
+    }
+}
+
+/* ---- Deciding exactly ---- */
 
 /* Its later digits are a function of the key, so that drawing them moves no stream. */
 static void spell_uniform(const block *self, size_t lane, size_t state, mpq_t uniform) {
@@ -196,11 +229,12 @@ static size_t draw_from_law(const block *self, size_t lane, const epca_rule *law
 }
 
 static uint8_t first_state(const block *self, size_t lane, uint32_t node) {
-    piece at = piece_at(self, lane / 8 * 8);
+    size_t lanes = self->board->spec.lanes, bit = self->board->places[node] * lanes +
+                                                  (self->first_bit + lane * self->stride) % lanes;
     uint64_t others;
     uint32_t state = 0;
     while (state + 1 < self->system->state_count &&
-           !(read_state(self, &at, node, state, &others) >> lane % 8 & 1))
+           !(epca_read_state(self->planes, bit / 8, state, &others) >> bit % 8 & 1))
         state++;
     return (uint8_t)state;
 }
@@ -211,7 +245,7 @@ static void decide_exactly(block *self, size_t lane) {
     const epca_system *system = self->system;
     epca_worker *worker = self->worker;
     uint32_t node = node_at(self, lane);
-    uint8_t *states = (uint8_t *)worker->words;
+    uint8_t *states = worker->states;
     states[0] = first_state(self, lane, node);
     for (size_t i = 0; i < epca_graph_degree(system->graph, node); i++)
         states[1 + i] =
@@ -230,82 +264,93 @@ static void decide_exactly(block *self, size_t lane) {
 }
 
 static void settle_doubts(block *self) {
-    for (size_t word = 0; 64 * word < self->lane_count; word++) {
-        uint64_t some = 0, doubts = 0;
-        for (size_t state = 0; state < self->system->state_count; state++) {
-            doubts |= some & self->next[state][word];
-            some |= self->next[state][word];
-        }
-        doubts = (self->is_faulty[word] | (doubts & ~self->reads_unknown[word])) &
-                 epca_low_bits(self->lane_count - 64 * word);
-        for (; doubts && self->worker->status == EPCA_OK; doubts &= doubts - 1)
-            decide_exactly(self, 64 * word + (size_t)__builtin_ctzll(doubts));
-    }
+    lane_set doubts;
+    find_doubts(self, doubts);
+    for (size_t word = 0; word < WORDS; word++)
+        for (uint64_t left = doubts[word]; left && self->worker->status == EPCA_OK;
+             left &= left - 1)
+            decide_exactly(self, 64 * word + (size_t)__builtin_ctzll(left));
 }
 
+/* ---- A step ---- */
+
+/* Where only first lanes are wanted, the others copy them. */
 static void write_states(const block *self) {
-    const epca_board *board = self->board;
-    size_t state_count = self->system->state_count,
-           first = self->is_trajectory ? epca_first_trajectory_plane(board->format) : 0;
-    for (size_t i = 0; first + i < (self->is_trajectory ? board->plane_count : state_count); i++) {
-        uint64_t bits[WORDS] = {0};
-        for (size_t state = 0; state < state_count; state++)
+    const epca_state_planes *planes = &self->planes;
+    uint8_t *to = self->board->next + (planes->first - self->board->now) + self->first_bit / 8;
+    for (size_t plane = 0; plane < planes->count; plane++, to += planes->stride) {
+        lane_set bits = {0};
+        for (size_t state = 0; state < self->system->state_count; state++)
             for (size_t word = 0;
-                 word < WORDS && (self->is_trajectory ? state >> i & 1 : state == i); word++)
+                 word < WORDS && (planes->is_trajectory ? state >> plane & 1 : state == plane);
+                 word++)
                 bits[word] |= self->next[state][word];
-        memcpy(board->next + (first + i) * board->plane_bytes + self->first_bit / 8, bits,
-               sizeof bits);
+        if (self->stride == 1) memcpy(to, bits, sizeof bits);
+        for (size_t lane = 0; self->stride > 1 && lane < self->lane_count; lane += 8)
+            epca_store_word(to + lane, 0xff * epca_bits_to_bytes(((uint8_t *)bits)[lane / 8]));
     }
 }
 
-static void update_view(block *self) {
+static void update_view(block *self, size_t first_plane, size_t end_plane, bool is_trajectory) {
     const epca_reckoning *reckoning = &self->system->scales.reckoning;
+    self->planes =
+        (epca_state_planes){epca_board_plane(self->board, first_plane), end_plane - first_plane,
+                            self->board->plane_bytes, is_trajectory};
     memset(self->reads_unknown, 0, sizeof self->reads_unknown);
-    memset(self->is_faulty, 0, sizeof self->is_faulty);
-    memset(self->own, 0, self->system->state_count * sizeof *self->own);
-    memset(self->next, 0, self->system->state_count * sizeof *self->next);
-    for (size_t lane = 0; lane < self->lane_count;) {
-        piece at = piece_at(self, lane);
-        read_piece(self, &at);
-        lane += at.count;
+    for (size_t i = 0; i < reckoning->inputs.count; i++) {
+        size_t step = reckoning->inputs.items[i];
+        read_given(self, &reckoning->steps.items[step], &self->worker->intervals[step]);
     }
-    self->reckoner->run(reckoning->steps.items, reckoning->steps.count, self->worker->intervals);
-    for (size_t i = 0; i < reckoning->cases.count; i++)
-        decide_case(self, &reckoning->cases.items[i]);
+    if (reckoning->reads_own_state) read_own_states(self);
+    if (self->has_chart) {
+        decide_by_chart(self);
+    } else {
+        run_steps(self, reckoning->steps.items, (epca_extent){0, reckoning->steps.count});
+        decide(self, true);
+    }
     settle_doubts(self);
     write_states(self);
 }
 
 static void update_block(block *self) {
+    const epca_board *board = self->board;
     const epca_reckoning *reckoning = &self->system->scales.reckoning;
-    draw_uniforms(self);
+    (board == self->host ? draw_uniforms : copy_uniforms)(self);
     for (size_t i = 0; i < reckoning->steps.count; i++)
         if (reckoning->steps.items[i].kind == EPCA_GIVEN_UNIFORM)
             self->reckoner->spread(self->uniforms[reckoning->steps.items[i].operands[0]],
                                    &self->worker->intervals[i]);
-    self->is_trajectory = false;
-    if (!self->board->format->is_unbounded) update_view(self);
-    self->is_trajectory = true;
-    if (self->board->spec.tracking == EPCA_WITH_TRAJECTORY) update_view(self);
+    if (!board->format->is_unbounded) update_view(self, 0, self->system->state_count, false);
+    if (board->spec.tracking == EPCA_WITH_TRAJECTORY)
+        update_view(self, epca_first_trajectory_plane(board->format), board->plane_count, true);
 }
 
 void epca_reckon_slice(const epca_board *board, const epca_board *host, const epca_slice *slice,
                        epca_worker *worker) {
-    block self; /* too large to clear */
-    self.board = board, self.host = host, self.system = board->spec.system;
-    self.worker = worker, self.reckoner = worker->kernel->reckoner, self.group = slice->group;
-
+    const epca_system *system = board->spec.system;
     const epca_row *row = &board->rows.items[slice->group];
-    size_t end = EPCA_MIN((slice->line + slice->line_count) * EPCA_LINE_BITS,
-                          (row->cell + row->length) * board->spec.lanes);
+    const uint32_t *members = system->list.groups.items[slice->group].members;
+    size_t lanes = board->spec.lanes,
+           end = EPCA_MIN((slice->line + slice->line_count) * EPCA_LINE_BITS,
+                          (row->cell + row->length) * lanes);
     /* The default undoes a caller's flushing of tiny numbers to zero. */
     fenv_t callers;
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
     fesetround(FE_UPWARD);
+    block self; /* too large to clear */
+    self.board = board, self.host = host, self.system = system;
+    self.worker = worker, self.reckoner = worker->kernel->reckoner;
+    self.has_chart = worker->chart && epca_chart_draw(worker->chart, &system->scales, self.reckoner,
+                                                      worker->intervals);
+    self.stride = board->spec.wants_first_lane_only && lanes == 8 ? 8 : 1;
+    size_t each = EPCA_MIN(lanes / self.stride, (size_t)EPCA_RECKONED_LANES);
     for (self.first_bit = slice->line * EPCA_LINE_BITS; self.first_bit < end;
-         self.first_bit += EPCA_RECKONED_LANES) {
-        self.lane_count = EPCA_MIN(end - self.first_bit, (size_t)EPCA_RECKONED_LANES);
+         self.first_bit += EPCA_RECKONED_LANES * self.stride) {
+        self.lane_count =
+            EPCA_MIN((end - self.first_bit) / self.stride, (size_t)EPCA_RECKONED_LANES);
+        self.nodes = (epca_node_lanes){members + (self.first_bit / lanes - row->cell),
+                                       self.lane_count / each, each, self.first_bit % lanes / 8};
         update_block(&self);
     }
     fesetenv(&callers);

@@ -81,8 +81,7 @@ static void mask_cells(epca_board *board, size_t cell, const uint8_t *turns, siz
                 uint64_t differences =
                     (epca_load_word(turns + done + i) ^ turn * 0x0101010101010101) &
                     0x7f7f7f7f7f7f7f7f;
-                uint64_t matches = ~(differences + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101;
-                bits |= matches * 0x0102040810204080 >> 56 << i;
+                bits |= epca_bytes_to_bits(~(differences + 0x7f7f7f7f7f7f7f7f) >> 7) << i;
             }
             epca_poke(epca_board_mask(board, turn), cell + done, bits, length);
         }

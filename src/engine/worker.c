@@ -105,8 +105,11 @@ epca_worker *epca_worker_new(const epca_system *system, const epca_kernel *kerne
     const epca_scales *scales = &system->scales;
     self->intervals = (epca_intervals *)epca_allocate_lines(
         scales->reckoning.steps.count * sizeof *self->intervals / EPCA_LINE_BYTES);
-    self->words = EPCA_NEW(uint64_t, 2 * scales->greatest_degree + 1);
-    if (!self->source || !self->memory || !self->slots || !self->intervals || !self->words) {
+    self->states = malloc(scales->greatest_degree + 1);
+    bool needs_chart = scales->pivot.curve_count > 0;
+    if (needs_chart) self->chart = epca_chart_new(&scales->pivot);
+    if (!self->source || !self->memory || !self->slots || !self->intervals || !self->states ||
+        (needs_chart && !self->chart)) {
         epca_worker_free(self);
         return NULL;
     }
@@ -123,7 +126,8 @@ void epca_worker_free(epca_worker *self) {
     free(self->memory);
     free(self->slots);
     free(self->intervals);
-    free(self->words);
+    free(self->chart);
+    free(self->states);
     free(self);
 }
 

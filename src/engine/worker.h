@@ -3,6 +3,7 @@
 #define EPCA_ENGINE_WORKER_H
 
 #include "domain/system.h"
+#include "engine/chart.h"
 #include "engine/kernel.h"
 
 /* Outcomes drawn ahead: for the ties of the level before or, at level 0, for short slices. */
@@ -37,9 +38,11 @@ typedef struct {
     uint8_t *throw, *ties, *inputs, *pad; /* strips */
     epca_lane_lists *lists;               /* for look-ups, like the pad */
     uint8_t **slots, **registers;         /* the registers are the last of the slots */
-    /* For reckoned nodes: an interval for each step, and two words for each neighbour. */
+    /* For reckoned nodes: an interval for each step, a chart if there are curves, and a state for
+     * each input. */
     epca_intervals *intervals;
-    uint64_t *words;
+    epca_chart *chart;
+    uint8_t *states;
     epca_status status; /* of their exact laws */
     epca_error error;
 } epca_worker;

@@ -15,6 +15,7 @@ epca_status epca_batch_init(epca_batch *self, const epca_course *course,
     epca_error *error = &self->runner.error;
     epca_board_spec board = course->board;
     board.lanes = spec->lanes;
+    board.wants_first_lane_only = spec->count == 1;
     EPCA_TRY(epca_runner_init(&self->runner, problem, watch, threads));
     EPCA_TRY(epca_board_init(&self->board, &board, error));
     if (board.cone) epca_board_shrink(&self->board, spec->time);

@@ -47,7 +47,8 @@ static size_t count_escapes(epca_step_kind kind, epca_step_kind truth, uint64_t 
     fesetround(FE_UPWARD);
     for (int i = KERNEL_COUNT; i-- > 0;) {
         memmove(intervals[i], intervals[0], 3 * sizeof **intervals);
-        kernel_at(i)->reckoner->run(steps, 4, intervals[i]);
+        kernel_at(i)->reckoner->run(steps, (epca_extent){0, 4},
+                                    (epca_extent){0, EPCA_RECKONED_LANES}, intervals[i]);
     }
     fesetround(FE_TONEAREST);
     for (int i = 1; i < KERNEL_COUNT; i++)
@@ -94,12 +95,27 @@ static const char *const RULES[] = {
     "- {next: (self + 1) % 3}",
 };
 
-static epca_graph *random_graph(uint64_t *state) {
+/* The first three are charted. The fourth has a curve that rises and falls. */
+static const char *const SMOOTH_RULES[] = {
+    "states: [-1, 1]\nparameters: {h: 0}\nupdate: sweep\nlet: {f: weight(1) - weight(-1) + h}\n"
+    "rule: [{probability: 1 / (1 + exp(-f)), next: 1}, {probability: 1 / (1 + exp(f)), next: -1}]",
+    "states: [-1, 1]\nparameters: {h: 0}\nlet: {f: weight(1) - weight(-1) + h}\n"
+    "rule: [{probability: 'min(1, exp(-self * f))', next: -self}, {next: self}]",
+    "states: [0, 1, 2]\nparameters: {h: 0}\nrule:\n"
+    "- {from: 0, probability: 1 - 0.9 * exp(-abs(weight(1) + h)), next: 1}\n"
+    "- {from: 0, next: 0}\n"
+    "- {from: [1, 2], probability: 0.3, next: (self + 1) % 3}\n"
+    "- {from: [1, 2], next: self}",
+    "states: [0, 1]\nparameters: {h: 0}\nlet: {p: 1 / (1 + exp(weight(1) + h))}\n"
+    "rule: [{probability: 3 * p * (1 - p), next: 1}, {next: 0}]",
+};
+
+static epca_graph *random_graph(uint64_t *state, bool has_loops) {
     uint32_t ends[2 * NODES * NODES], count = 0;
     double weights[NODES * NODES], values[NODES];
     for (uint32_t i = 0; i < NODES * NODES; i++) {
         if (i % NODES == 0) values[i / NODES] = ((double)random_below(state, 9) - 4) / 10;
-        if (random_below(state, 10) == 0) continue;
+        if (random_below(state, 10) == 0 || (!has_loops && i / NODES == i % NODES)) continue;
         ends[2 * count] = i / NODES, ends[2 * count + 1] = i % NODES;
         weights[count++] = ((double)random_below(state, 13) - 6) / 10;
     }
@@ -177,7 +193,7 @@ TEST(reckoned_nodes_follow_their_exact_laws) {
     for (size_t trial = 0; trial < 6 * EPCA_LENGTH(RULES); trial++) {
         epca_model *model = parse_model(RULES[trial % EPCA_LENGTH(RULES)]);
         if (trial % 5 == 0) epca_model_set_update_probability(model, "2/3", NULL);
-        epca_graph *graph = random_graph(&state);
+        epca_graph *graph = random_graph(&state, true);
         epca_system system;
         compile_system(&system, model, &(epca_domain){EPCA_GRAPH, .graph = graph}, EPCA_ORDERED);
         assert_true(system.list.reckoned_count > NODES / 2);
@@ -204,10 +220,96 @@ TEST(reckoned_nodes_follow_their_exact_laws) {
     }
 }
 
+/* ---- Short cuts change nothing ---- */
+
+typedef struct {
+    epca_system system;
+    epca_board board;
+    epca_engine engine;
+} run;
+
+/* The plain way has no chart, and reckons every lane. */
+static void begin(run *self, const epca_model *model, const epca_graph *graph, epca_board_spec spec,
+                  bool is_plain, uint64_t seed) {
+    compile_system(&self->system, model, &(epca_domain){EPCA_GRAPH, .graph = graph}, EPCA_ORDERED);
+    assert_int_not_equal(self->system.scales.pivot.curve_count, 0);
+    if (is_plain) self->system.scales.pivot.curve_count = 0, spec.wants_first_lane_only = false;
+    spec.system = &self->system;
+    assert_int_equal(epca_board_init(&self->board, &spec, NULL), EPCA_OK);
+    assert_int_equal(epca_engine_init(&self->engine, &self->system,
+                                      kernel_at((int)(seed + is_plain) % KERNEL_COUNT), 1, NULL),
+                     EPCA_OK);
+    epca_engine_seed(&self->engine, (epca_stream){.seed = seed});
+}
+
+static void end(run *self) {
+    epca_engine_free(&self->engine);
+    epca_board_free(&self->board);
+    epca_system_free(&self->system);
+}
+
+static uint64_t planes_at(const epca_board *board, size_t node, size_t lane) {
+    uint64_t planes = 0;
+    for (size_t plane = 0; plane < board->plane_count; plane++)
+        planes |= (uint64_t)epca_bit(epca_board_plane(board, plane),
+                                     board->places[node] * board->spec.lanes + lane)
+                  << plane;
+    return planes;
+}
+
+/* Both boards get a trajectory, and a bound that allows it and, here and there, anything. */
+static void scatter_alike(run *runs, uint64_t *state) {
+    const epca_board *first = &runs->board;
+    size_t lanes = first->spec.lanes, state_count = first->format->state_count;
+    for (size_t i = 0; i < NODES * lanes; i++) {
+        uint64_t own = random_below(state, state_count), planes = 1U << own | own << state_count;
+        if (random_below(state, 30) == 0) planes |= epca_all_states(state_count);
+        for (size_t j = 0; j < 2 * first->plane_count; j++)
+            epca_put_bit(epca_board_plane(&runs[j % 2].board, j / 2),
+                         first->places[i / lanes] * lanes + i % lanes, planes >> j / 2 & 1);
+    }
+}
+
+TEST(charts_and_lone_lanes_agree_with_the_plain_way) {
+    enum { STEPS = 30, MOST_LOOSER_SHARE = 100 };
+    uint64_t state = 3;
+    size_t looser = 0, total = 0;
+    for (size_t trial = 0; trial < 3 * EPCA_LENGTH(SMOOTH_RULES); trial++) {
+        size_t rule = trial % EPCA_LENGTH(SMOOTH_RULES), lanes = (size_t[]){8, 16, 512}[trial % 3];
+        epca_model *model = parse_model(SMOOTH_RULES[rule]);
+        epca_graph *graph = random_graph(&state, false);
+        epca_board_spec spec = {
+            .lanes = lanes, .tracking = EPCA_WITH_TRAJECTORY, .wants_first_lane_only = lanes == 8};
+        run runs[2];
+        for (size_t i = 0; i < 2; i++) begin(&runs[i], model, graph, spec, i, trial);
+        uint64_t bound = epca_all_states(runs->system.state_count);
+        for (size_t step = 0; step < STEPS; step++) {
+            scatter_alike(runs, &state);
+            for (size_t i = 0; i < 2; i++)
+                assert_int_equal(epca_engine_step(&runs[i].engine, &runs[i].board, NULL), EPCA_OK);
+            for (size_t i = 0; i < NODES * (lanes == 8 ? 1 : lanes); i++, total++) {
+                uint64_t quick = planes_at(&runs[0].board, i % NODES, i / NODES),
+                         plain = planes_at(&runs[1].board, i % NODES, i / NODES);
+                assert_int_equal(quick & (~bound | plain), plain);
+                looser += quick != plain;
+            }
+        }
+        const epca_worker *lead = runs->engine.lead;
+        assert_int_equal(epca_chart_draw(lead->chart, &runs->system.scales, lead->kernel->reckoner,
+                                         lead->intervals),
+                         rule < 3);
+        for (size_t i = 0; i < 2; i++) end(&runs[i]);
+        epca_graph_free(graph);
+        epca_model_free(model);
+    }
+    assert_in_range(looser, 1, total / MOST_LOOSER_SHARE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operations_enclose_their_values),
         cmocka_unit_test(reckoned_nodes_follow_their_exact_laws),
+        cmocka_unit_test(charts_and_lone_lanes_agree_with_the_plain_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
