@@ -25,7 +25,6 @@ static epca_status check_conflicts(const arguments *args, epca_error *error) {
 }
 
 static epca_status read_times(const arguments *args, epca_scenario *scenario, epca_error *error) {
-
     uint64_t per_decade = 0;
     TRY(arguments_whole(args, OPTION_BURN_IN, 0, UINT64_MAX, &scenario->first_time, error));
     scenario->steps = epca_usual_steps(scenario->recording, scenario->first_time);

@@ -248,3 +248,61 @@ def test_a_start_from_a_spreadsheet(epca, text):
 def test_a_gap_in_a_start_is_refused(epca, text, cause):
     job = f"simulate toom --torus=2x3 --steps=0 --start={epca.save(text, 'start.csv')}"
     assert cause in epca.run(job, exits=[BAD_INPUT]).stderr
+
+
+NAMES = [f'"x[{i},{j}]"' for i in range(2) for j in range(3)]
+EDITED = {
+    "capitals": f"Replica,TIME,{HEADER.upper()}\n0,0,0,1,1,1,0,0\n",
+    "another order": ",".join(NAMES[::-1]) + "\n0,0,1,1,1,0\n",
+    "an index and notes": f",{HEADER},notes\n7,0,1,1,1,0,0,\n8,1,1,1,1,1,1,full\n",
+    "times alone": f"{HEADER},time\n1,1,1,1,1,1,0\n0,1,1,1,0,0,5\n",
+    "titles": f"Start, second try\nseed;1\n\n{';'.join(NAMES)}\n0;1;1;1;0;0\n",
+    "a title above a grid": "My start;;\n# made in May, by hand\n0;1;1\n1;0;0\n",
+    "a hint": "\ufeffsep=|\r\n0|1|1\r\n1|0|0\r\n",
+    "savetxt": "# x[1,2];x[1,1];x[1,0];x[0,2];x[0,1];x[0,0]\n0;0;1;1;1;0\n",
+    "pandas": ",0,1,2\n0,0,1,1\n1,1,0,0\n",
+    "pandas without an index": "0,1,2\n0,1,1\n1,0,0\n",
+    "R": '"","V1","V2","V3"\n"1",0,1,1\n"2",1,0,0\n',
+}
+
+
+@pytest.mark.parametrize("name", EDITED)
+def test_a_start_that_another_program_has_saved(epca, name):
+    job = f"toom --torus=2x3 --start={epca.save(EDITED[name], 'start.csv')}"
+    assert np.array_equal(start_of(epca, job), [GRID])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"{HEADER},{NAMES[0]}\n", ":1: 'x[0,0]' in column 7 repeats"),
+        (f'{HEADER},"x[0,3]"\n', "another domain"),
+        (",".join(NAMES[1:]) + "\n", "names 5 of the start's 6 cells"),
+        (HEADER.replace('"', "") + "\n", "needs quotes"),
+        (f"{HEADER},probability\n0,1,1,1,0,0,1\n", "shows a law"),
+        (f"{HEADER},sum\r\n\r\n0,1,1,1,0,1\r\n", ":3: the row has 6 columns"),
+        ("a,b,c\n0,1,1\n1,0,0\n", ":1: 'a' in column 1"),
+        ("Title\nl,1,1,1,0,0\n0,1,1,1,0,0\n", ":2: 'l' in column 1"),
+        ("0 1 1 1 0 0\n0,1,1,1,0,0\n", ":1: '0 1 1 1 0 0'"),
+        (",0,1\n,1,0\n", ":2: '' in column 1"),
+    ],
+)
+def test_a_doubtful_start_is_refused(epca, text, cause):
+    job = f"simulate toom --torus=2x3 --steps=0 --start={epca.save(text, 'start.csv')}"
+    assert cause in epca.run(job, exits=[BAD_INPUT]).stderr
+
+
+@pytest.mark.parametrize(
+    ("nodes", "text"),
+    [
+        ("mood sleep worry", "WORRY,id,Mood,sleep\n0,4,1,0\n"),
+        ("a A b", "b,A,a\n0,0,1\n"),
+        ("replica time b", "replica,time,replica,time,b\n0,0,0,0,0\n0,1,1,0,0\n"),
+        ("2 0 1", "0,1,2\n0,0,1\n"),
+        ("1 0 2", "1,0,0\n"),
+    ],
+)
+def test_a_start_names_the_nodes_of_a_graph(epca, nodes, text):
+    graph = epca.save(nodes.replace(" ", "\n"), "nodes.txt")
+    job = f"lattice-gas --graph={graph} --start={epca.save(text, 'start.csv')}"
+    assert start_of(epca, job).tolist() == [[1, 0, 0]]
