@@ -102,13 +102,24 @@ static void fuzz_graph(const char *text, size_t length) {
 
 static void fuzz_saved(const char *text, size_t length,
                        epca_status (*read)(saved_set *, FILE *, epca_error *)) {
-    FILE *file = length > 0 ? fmemopen((void *)text, length, "rb") : NULL;
-    if (!file) return;
+    static const char EDGES[] = "a A\n0 1\ntime\n";
+    /* A real file, because a .npy start is mapped. */
+    FILE *file = tmpfile();
+    epca_graph *graph;
+    if (!file || fwrite(text, 1, length, file) != length ||
+        epca_graph_parse(&(epca_file_text){EDGES, sizeof EDGES - 1, "edges"}, NULL, false, &graph,
+                         NULL))
+        abort();
     epca_model *model = load("majority");
-    epca_domain ring = {EPCA_TORUS, .region = {1, {0}, {4}}};
-    saved_set saved = {"fuzz", .set = {model, &ring, ring.region, .cells = 5}};
-    read(&saved, file, &(epca_error){""});
-    free(saved.states);
+    epca_region cells = {1, {0}, {4}};
+    const epca_domain domains[] = {{EPCA_TORUS, .region = cells}, {EPCA_GRAPH, .graph = graph}};
+    for (size_t i = 0; i < sizeof domains / sizeof *domains; i++) {
+        saved_set saved = {"fuzz", .set = {model, &domains[i], cells, .cells = 5}};
+        if (fseek(file, 0, SEEK_SET) != 0) abort();
+        read(&saved, file, &(epca_error){""});
+        free(saved.states);
+    }
+    epca_graph_free(graph);
     epca_model_free(model);
     fclose(file);
 }

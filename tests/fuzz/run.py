@@ -37,6 +37,10 @@ TYPED = {
         '"","from","to","weight"\r\n"1","a","b",1/3\r\n"2","b","c",1e-3\r\n\fnode;h\na;1\nb;0\nc;-2',
         "0\t1\n1\t2\n(0, 1) (0, 2)\n",
     ],
+    "csv": [
+        "sep=;\r\nA title\r\n;Replica;1;time;A;a;0;note\r\n0;3;1;0;?;1;1;x\r\n",
+        "# made by hand\n,0,1,2,3,4\n0,1,0,0,1,1\n",
+    ],
     "network": [
         "targets, factors, probabilities\na, !b & (c | a), 0.5\na, maj(a, b, c), 0.5\n"
         "b, sumgt(a, b, 1), 1\nc, any(a, all(b, true)), 1\n",
