@@ -9,6 +9,7 @@ typedef struct {
     epca_draft *draft;
     bool is_weighted; /* as the first edge is */
     epca_text_buffer weight;
+    size_t joined_line; /* the first with one name that could be two, such as a|b */
 } reader;
 
 /* The entry 'weight' of NetworkX's dictionary, or NULL. */
@@ -56,6 +57,20 @@ static epca_status check_name(const reader *self, size_t column, bool is_alone) 
                             field->text);
 }
 
+/* In "1 -> 2" and "1: 2 3", the last node would pass for a weight. */
+static epca_status check_marks(const epca_rows *rows, const epca_field *a, const epca_field *b) {
+    if (!b->is_quoted && (!b->text[strspn(b->text, "-<>=|:")] || !strcmp(b->text, "\xe2\x86\x92")))
+        return EPCA_ROWS_REFUSE(rows,
+                                "write an edge as two nodes, without '%.80s' between them; if that "
+                                "is a node, put it in quotes",
+                                b->text);
+    if (a->is_quoted || a->text[strlen(a->text) - 1] != ':') return EPCA_OK;
+    return EPCA_ROWS_REFUSE(rows,
+                            "this looks like an adjacency list; put two nodes on each line, or "
+                            "if '%.80s' is a node, put it in quotes",
+                            a->text);
+}
+
 static epca_status check_ends(const reader *self, const char *from, const char *to) {
     const epca_rows *rows = &self->rows;
     const epca_field *a = &rows->fields.items[self->layout.from],
@@ -63,6 +78,7 @@ static epca_status check_ends(const reader *self, const char *from, const char *
     if (a->is_quoted != b->is_quoted && strcmp(a->is_quoted ? to : from, "NA") == 0)
         return EPCA_ROWS_REFUSE(rows, "an end of this edge is missing (NA)");
     if (self->layout.header_line) return EPCA_OK;
+    EPCA_TRY(check_marks(rows, a, b));
     const char *third = epca_rows_text(rows, 2);
     if (epca_are_end_headings(from, to) && *third != '{' && !epca_is_numeral(third))
         return EPCA_ROWS_REFUSE(
@@ -82,10 +98,17 @@ static epca_status check_ends(const reader *self, const char *from, const char *
     return EPCA_OK;
 }
 
+static bool could_be_two_names(const epca_field *field) {
+    return !field->is_quoted && *field->text &&
+           (strpbrk(field->text + 1, "-|:>") || strstr(field->text, "\xc2\xa0"));
+}
+
 static epca_status read_node(reader *self, size_t column, bool is_alone, uint32_t *node) {
     EPCA_TRY(check_name(self, column, is_alone));
-    return epca_draft_node(self->draft, epca_rows_text(&self->rows, column),
-                           &self->rows.lines.place, node);
+    const epca_field *field = &self->rows.fields.items[column];
+    if (is_alone && !self->joined_line && could_be_two_names(field))
+        self->joined_line = self->rows.lines.place.line;
+    return epca_draft_node(self->draft, field->text, &self->rows.lines.place, node);
 }
 
 /* Without a header, several tabs only line the columns up. */
@@ -141,11 +164,22 @@ static epca_status read_rows(reader *self) {
     return status != EPCA_OK ? status : self->rows.status;
 }
 
+/* With a separator that is not known, every edge would pass for a node on its own. */
+static epca_status check_has_edges(const reader *self) {
+    if (self->draft->edges.count > 0 || !self->joined_line) return EPCA_OK;
+    epca_place place = {self->rows.lines.place.source, self->joined_line};
+    return EPCA_REFUSE_AT(
+        self->rows.error, &place,
+        "no line has two nodes; separate them by a plain space, a tab, a comma or "
+        "a semicolon, or if this is one name, put it in quotes");
+}
+
 epca_status epca_read_edge_list(const epca_file_text *file, epca_draft *draft) {
     reader self = {.draft = draft};
     epca_status status = epca_rows_open(&self.rows, file, draft->error);
     if (status == EPCA_OK) status = epca_edge_layout_find(&self.rows, &self.layout);
     if (status == EPCA_OK) status = read_rows(&self);
+    if (status == EPCA_OK) status = check_has_edges(&self);
     epca_rows_free(&self.rows);
     free(self.weight.items);
     return status;
