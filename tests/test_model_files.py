@@ -53,6 +53,9 @@ FAULTS = {
     "decimal comma in braces": (CLEAN + "parameters: {p: 0,5}\n", "a point, not a comma"),
     "decimal comma alone": (CLEAN + "parameters:\n  p: 0,5\n", "a point, not a comma"),
     "tabs": (CLEAN.replace("  ", "\t"), "4: YAML forbids a tab"),
+    "Markdown fence": (f"```yaml\n{CLEAN}```\n", "1: this is a Markdown fence"),
+    "prose and a fence": (f"The model\n\n```\n{CLEAN}```\n", "3: this is a Markdown fence"),
+    "no-break spaces": (CLEAN.replace("  ", "\xa0 "), "4: this line is indented with no-break"),
     "rounded thirds": (THIRDS.replace("1/3", "0.33"), "0.99"),
 }
 

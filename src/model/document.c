@@ -1,6 +1,7 @@
 #include "model/document.h"
 
 #include "base/names.h"
+#include "model/lines.h"
 
 enum { MOST_NESTING = 32 };
 
@@ -122,6 +123,25 @@ static epca_status run_pass(epca_document *self, const char *text, size_t length
 epca_status epca_document_load(epca_document *self, const char *text, size_t length) {
     EPCA_TRY(run_pass(self, text, length, check_tokens));
     return run_pass(self, text, length, load_only_document);
+}
+
+void epca_document_blame_paste(const epca_document *self, const char *text, size_t length) {
+    static const struct {
+        const char *opening, *advice;
+    } MARKS[] = {
+        {"```", "this is a Markdown fence; keep only the lines between the fences"},
+        {"\xc2\xa0",
+         "this line is indented with no-break spaces, as on a web page; use plain ones"},
+    };
+    epca_lines lines;
+    if (epca_lines_open(&lines, &(epca_file_text){text, length, self->source}, NULL)) return;
+    for (const char *line; epca_lines_next(&lines, "#", &line, &length);)
+        for (size_t i = 0; i < EPCA_LENGTH(MARKS); i++) {
+            size_t size = strlen(MARKS[i].opening);
+            if (length < size || memcmp(line, MARKS[i].opening, size) != 0) continue;
+            epca_error_write(self->error, &lines.place, "%s", MARKS[i].advice);
+            return;
+        }
 }
 
 /* ---- Nodes ---- */

@@ -16,6 +16,9 @@ typedef struct {
 /* Needs all fields but `yaml`. After success, release it with yaml_document_delete. */
 epca_status epca_document_load(epca_document *self, const char *text, size_t length);
 
+/* For a text that was refused: if it shows that it was pasted from a page, says that instead. */
+void epca_document_blame_paste(const epca_document *self, const char *text, size_t length);
+
 epca_place epca_document_place(const epca_document *self, const yaml_node_t *node);
 
 #define EPCA_DOCUMENT_REFUSE(self, node, ...)                                                      \

@@ -220,6 +220,7 @@ epca_status epca_model_parse(const char *text, size_t length, const char *source
         free(self.transitions);
         yaml_document_delete(yaml);
     }
+    if (status == EPCA_BAD_INPUT) epca_document_blame_paste(&self.document, text, length);
     if (status == EPCA_OK)
         *model = self.model;
     else
