@@ -101,3 +101,8 @@ cells:
     assert {"'=1+1", "'@a,b"} <= fields
     assert any("+cell" in field for field in fields)
     assert [field for field in fields if field.startswith(tuple("=+-@"))] == []
+
+
+def test_a_pin_that_is_repeated_still_overrides_the_one_before(epca):
+    model = epca.save(CLEAN + 'pin: ["0=B", "0..2=A", "0=B"]\n')
+    assert epca.sample(f"{model} --ring=3", n=1).tolist() == [[1, 0, 0]]

@@ -52,6 +52,13 @@ static uint64_t add_definitions(uint64_t hash, const epca_definitions *all) {
     return epca_identify_word(hash, sum);
 }
 
+static uint64_t add_pins(uint64_t hash, const epca_definitions *pins) {
+    size_t count = pins->definitions.count;
+    for (size_t i = 0; i < count; i++)
+        hash = epca_identify_text(hash, pins->definitions.items[i].text);
+    return count > 0 ? epca_identify_word(hash, count) : hash;
+}
+
 static uint64_t add_transition(uint64_t hash, const epca_transition *self, size_t state_count) {
     for (const epca_mixture_entry *entry = self->entries;
          entry && entry < self->entries + self->entry_count; entry++)
@@ -90,7 +97,7 @@ uint64_t epca_identify(const epca_model *model, const epca_job *job) {
     else if (domain->kind != EPCA_NATURAL_DOMAIN)
         hash = add_region(hash, &domain->region);
     if (model->is_swept) hash = epca_identify_text(hash, "sweep");
-    if (epca_names_count(&model->pins.names) > 0) hash = add_names(hash, &model->pins.names);
+    hash = add_pins(hash, &model->pins);
     for (size_t i = 0; i < domain->pin_count; i++) hash = epca_identify_text(hash, domain->pins[i]);
     hash = epca_identify_text(hash, domain->boundary ? domain->boundary : "uniform");
     return epca_identify_word(add_region(hash, &job->window), job->method);

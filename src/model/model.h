@@ -82,7 +82,7 @@ struct epca_model {
     epca_cell *cells; /* a lattice model has one, which stands for all */
     const epca_formula *update_probability;
     bool is_swept;
-    epca_definitions pins; /* only their texts and places */
+    epca_definitions pins; /* only texts and places, without names: a pin may come twice */
 };
 
 /* A model with nothing in it, or NULL. */

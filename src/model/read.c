@@ -179,7 +179,7 @@ static epca_status read_pins(reader *self, const yaml_node_t *node) {
         const yaml_node_t *item = epca_document_item(document, node, i);
         epca_definition pin = {.place = epca_document_place(document, item)};
         EPCA_TRY(keep_text(self, item, "a pin", &pin.text));
-        EPCA_TRY(epca_definitions_add(&self->model->pins, pin.text, pin, document->error));
+        if (!EPCA_PUSH(&self->model->pins.definitions, pin)) return EPCA_NO_MEMORY(document->error);
     }
     return EPCA_OK;
 }
