@@ -23,8 +23,8 @@ typedef struct {
 
 /* Zeroed, it is empty. */
 typedef struct {
-    EPCA_ARRAY(epca_point)
-    sites; /* V: the neighbours, then the cell itself if only it reads that */
+    /* V: the neighbours, then the cell itself if only it reads that. */
+    EPCA_ARRAY(epca_point) sites;
     EPCA_ARRAY(__mpq_struct) ends;
     size_t decimals; /* the places to which the ends are rounded; 0 if they are exact */
     epca_images images;
