@@ -106,3 +106,9 @@ cells:
 def test_a_pin_that_is_repeated_still_overrides_the_one_before(epca):
     model = epca.save(CLEAN + 'pin: ["0=B", "0..2=A", "0=B"]\n')
     assert epca.sample(f"{model} --ring=3", n=1).tolist() == [[1, 0, 0]]
+
+
+@pytest.mark.parametrize("minus", ["\N{MINUS SIGN}", "\N{EN DASH}"])
+def test_a_state_with_a_typeset_minus_is_negative(epca, minus):
+    model = epca.save(f"states: [{minus}1, 1]\nneighbors: [0]\nrule: [{{next: 0 - abs(self)}}]\n")
+    assert epca.sample(f"{model} --ring=1", n=1).tolist() == [[0]]

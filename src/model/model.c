@@ -46,8 +46,10 @@ static bool read_decimal(const char *text, size_t length, epca_number *value) {
 }
 
 bool epca_read_number(const char *text, epca_number *value) {
-    bool negative = *text == '-';
-    text += negative || *text == '+';
+    /* A number that is copied from a paper has a typeset minus, or an en dash. */
+    bool is_typeset = !strncmp(text, "\xe2\x88\x92", 3) || !strncmp(text, "\xe2\x80\x93", 3);
+    bool negative = is_typeset || *text == '-';
+    text += is_typeset ? 3 : negative || *text == '+';
     size_t length = strcspn(text, "/");
     const char *divisor = text[length] ? text + length + 1 : "1";
     epca_number top, bottom;
