@@ -50,6 +50,14 @@ def test_verdicts_over_sizes(epca):
     assert "not ergodic" in epca.run("check majority --ring=n -p n=3:8:1").stdout
 
 
+def test_each_point_has_its_own_step_of_correlation(epca):
+    job = "estimate hard-core --ring=9 --correlation=1 --along=k -n 500 --seed 1"
+    swept = epca.json(f"{job} -p k=1,3")["results"]
+    alone = [row for k in (1, 3) for row in epca.json(f"{job} -p k={k}")["results"]]
+    assert [row["mean"] for row in swept] == [row["mean"] for row in alone]
+    assert swept[1]["mean"] != swept[3]["mean"]
+
+
 def test_the_points_are_independent(epca):
     """Nearly equal parameters on one random stream would give nearly equal errors."""
     job = "estimate noisy-xor --ring=4 -p epsilon=0.4:0.41:0.00001 --observe x[0] -n 200 --seed 1"

@@ -20,12 +20,10 @@ typedef struct {
     epca_interval intervals[];
 } findings;
 
-static epca_status read_correlation(const request *asked, epca_question *question,
-                                    epca_error *error) {
+/* The step may use parameters, so each point has its own. */
+static epca_status read_step(const request *asked, epca_question *question, epca_error *error) {
     const arguments *args = asked->args;
     const char *along = arguments_text(args, OPTION_ALONG);
-    TRY(arguments_whole(args, OPTION_CORRELATION, 1, EPCA_MAX_DISTANCE, &question->distance,
-                        error));
     if (!along) return EPCA_OK;
     if (question->distance == 0) return fail(error, EPCA_BAD_INPUT, "--along needs --correlation");
     epca_region step;
@@ -46,11 +44,12 @@ static size_t count_means(const epca_question *question) {
 
 static epca_status add_point(survey_point *point, epca_error *error) {
     const estimating *wanted = point->survey->context;
-    const epca_question *question = &wanted->question;
+    epca_question question = wanted->question;
+    TRY(read_step(&point->asked, &question, error));
     findings *found = point->own =
-        allocate(1, sizeof *found + count_means(question) * sizeof *found->intervals);
+        allocate(1, sizeof *found + count_means(&question) * sizeof *found->intervals);
     return epca_study_add_followed_estimate(point->survey->study, point->asked.model,
-                                            &point->asked.job, question, wanted->followed_steps,
+                                            &point->asked.job, &question, wanted->followed_steps,
                                             found->intervals, &found->report, error);
 }
 
@@ -81,7 +80,8 @@ static epca_status estimate(survey *self, const arguments *args, epca_error *err
     TRY(request_check_output(args, ".csv", error));
     TRY(request_read_level(args, &question->level, error));
     TRY(survey_read(self, args, DEFAULT_SAMPLES, error));
-    TRY(read_correlation(&self->asked, question, error));
+    TRY(arguments_whole(args, OPTION_CORRELATION, 1, EPCA_MAX_DISTANCE, &question->distance,
+                        error));
     TRY(arguments_whole(args, OPTION_FOLLOW, 0, UINT64_MAX, &wanted->followed_steps, error));
     text_list observables =
         question->distance > 0 ? request_fields(&self->asked) : request_observables(&self->asked);

@@ -81,6 +81,7 @@ void estimates_print_text(json_t *document) {
     table_print(document, columns, (size_t)(end - columns));
     putchar('\n');
     print_model_and_domain(document);
+    print_fact("\nalong    ", document, "along");
     print_fact("\nsamples  ", first, "samples");
     if (!is_sweep) print_sampling(first);
     print_fact("\nfollow   each sample averaged over the times from 0 to ", document, "follow");
