@@ -78,7 +78,7 @@ void record_request(json_t *record, const request *asked) {
 void record_as_typed(json_t *record, const char *member, const arguments *args) {
     const char *window = arguments_text(args, OPTION_WINDOW);
     if (strcmp(member, "window") == 0) {
-        json_put(record, member, json_text(window));
+        if (window) json_put(record, member, json_text(window));
         return;
     }
     for (option_id id = OPTION_RING; id <= OPTION_BOX; id++)

@@ -21,6 +21,7 @@ epca_status survey_read(survey *self, const arguments *args, uint64_t default_sa
         survey_point *point = &self->points[i];
         point->survey = self;
         point->status = request_at_point(&self->asked, i, &point->asked, &point->error);
+        point->has_regions = point->status == EPCA_OK;
     }
     return EPCA_OK;
 }
@@ -117,6 +118,7 @@ static json_t *describe_point(survey *self, const survey_point *point) {
     record_parameters(described, &point->asked);
     record_system(own, &point->asked);
     for (size_t i = 0; survey_is_sweep(self) && i < sizeof PLACES / sizeof *PLACES; i++) {
+        if (!point->has_regions) record_as_typed(own, PLACES[i], self->asked.args);
         json_t *place = json_object_get(own, PLACES[i]);
         if (place) json_object_set(described, PLACES[i], place);
         if (place && !json_equal(place, json_object_get(self->document, PLACES[i])))

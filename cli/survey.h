@@ -13,6 +13,7 @@ typedef struct survey survey;
 typedef struct {
     survey *survey;
     request asked;
+    bool has_regions; /* whether its domain and window could be read */
     epca_status status;
     epca_error error;
     void *own;  /* the command's, from malloc */
@@ -37,7 +38,7 @@ struct survey {
     json_t *document;
 };
 
-/* Free `self` even if this fails.  */
+/* Free `self` even if this fails. */
 epca_status survey_read(survey *self, const arguments *args, uint64_t default_samples,
                         epca_error *error);
 void survey_free(survey *self);

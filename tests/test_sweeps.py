@@ -117,6 +117,13 @@ def test_a_failed_point_loses_no_other(epca, command):
     assert {(row["model"], row["domain"]) for row in rows} == {("noisy-xor", "ring 6")}
 
 
+def test_a_domain_that_cannot_be_read_is_recorded_as_typed(epca):
+    job = "solve majority --ring=n --window=0..n-2 -p n=2.5,3 --observe x[0]"
+    document = epca.json(job, exits=(BAD_INPUT,))
+    places = [(each["domain"], each["window"]) for each in (document, *document["results"])]
+    assert places == [("ring n", "0..n-2"), ("ring n", "0..n-2"), ("ring 3", "0..1")]
+
+
 def test_a_sweep_does_not_depend_on_the_machine(epca):
     job = f"estimate {BOXES} -p alpha=0.3,0.7 -p n=1,5,20 -n 3000 --seed 1 --json"
     machines = itertools.product(["portable", "avx512"], [1, 2, 5])
