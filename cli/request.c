@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
+#include <sys/stat.h>
 
 static const struct domain_option {
     option_id id;
@@ -101,13 +102,26 @@ static epca_status read_seed(const arguments *args, uint64_t *seed, epca_error *
                                                 : EPCA_OK;
 }
 
-static epca_status read_checkpoint(const arguments *args, epca_job *job, epca_error *error) {
-    const char *output_path = arguments_text(args, OPTION_OUTPUT);
-    job->checkpoint = arguments_text(args, OPTION_CHECKPOINT);
-    if (!job->checkpoint) return EPCA_OK;
-    if (!*job->checkpoint || (output_path && strcmp(output_path, job->checkpoint) == 0))
+static bool is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    if (!path || !other || path_is_special(path)) return false;
+    return strcmp(path, other) == 0 || (stat(path, &a) == 0 && stat(other, &b) == 0 &&
+                                        a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+}
+
+/* No file that is written may replace another of the job, except the start, to carry a run on. */
+static epca_status check_files_differ(const arguments *args, epca_error *error) {
+    const char *output_path = arguments_text(args, OPTION_OUTPUT),
+               *plot = arguments_text(args, OPTION_PLOT),
+               *checkpoint = arguments_text(args, OPTION_CHECKPOINT);
+    if (checkpoint &&
+        (!*checkpoint || is_same_file(checkpoint, output_path) || is_same_file(checkpoint, plot)))
         return arguments_reject(args, OPTION_CHECKPOINT, "a file of its own", error);
-    interrupt_defer();
+    const char *others[] = {plot, args->operand, arguments_text(args, OPTION_GRAPH),
+                            arguments_text(args, OPTION_NODES)};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (is_same_file(output_path, others[i]))
+            return arguments_reject(args, OPTION_OUTPUT, "a file of its own", error);
     return EPCA_OK;
 }
 
@@ -137,7 +151,9 @@ epca_status request_read_sweep(const arguments *args, uint64_t default_samples, 
                       .job = {.samples = default_samples, .cluster = cluster_of_process()}};
     epca_job *job = &self->job;
     TRY(arguments_whole(args, OPTION_SAMPLES, 1, UINT64_MAX, &job->samples, error));
-    TRY(read_checkpoint(args, job, error));
+    TRY(check_files_differ(args, error));
+    job->checkpoint = arguments_text(args, OPTION_CHECKPOINT);
+    if (job->checkpoint) interrupt_defer();
     TRY(read_seed(args, &job->seed, error));
     TRY(cluster_share_seed(&job->seed, error));
     TRY(read_method(args, &job->method, error));

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from command import BAD_INPUT
 from rules import LINE, PLANE, SPACE, commas, region_text, table_file, two_step
 from solver import points
 
@@ -98,6 +99,23 @@ def test_an_estimate_as_json_csv_and_text(epca):
         result[key] for key in ("low", "mean", "high")
     ]
     assert f"{result['mean']:.4f}" in epca.run(command).stdout
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "envelope model.yaml -o model.yaml",
+        "sample ising --graph edges.csv -o ./edges.csv",
+        "simulate majority --ring=9 -o run.png --plot run.png",
+        "estimate majority --ring=3 --checkpoint c.gp --plot c.gp",
+    ],
+)
+def test_no_file_of_a_job_replaces_another(epca, job):
+    files = {"model.yaml": epca.run("models majority").stdout, "edges.csv": "a,b\n"}
+    for name, text in files.items():
+        epca.save(text, name)
+    assert "a file of its own" in epca.run(job, exits=(BAD_INPUT,)).stderr
+    assert {path.name: path.read_text() for path in epca.folder.iterdir()} == files
 
 
 def test_the_largest_seed_is_kept_whole(epca):
