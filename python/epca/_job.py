@@ -108,6 +108,12 @@ class Job:
             call(lib.epca_region_parse, model, spell(place.window), ffi.addressof(job, "window"))
         return job
 
+    def leaves_to_nodes(self, parameter: str) -> bool:
+        """Whether each node of the graph has its own value for it."""
+        return isinstance(self.domain, Graph) and bool(
+            lib.epca_graph_has_values(self.domain._graph, self.arena.text(parameter))
+        )
+
     def cells(self, model: Any, window: Any) -> tuple[Hashable, ...]:
         """The nodes or listed cells in a window; a lattice has none."""
         names = self.domain.nodes if isinstance(self.domain, Graph) else cell_names(model)

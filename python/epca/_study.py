@@ -24,14 +24,22 @@ class Grid:
     axes: Mapping[str, str] = field(default_factory=dict)
     where: str | None = None
 
-    def record(self, job: Job, parameters: Mapping[str, float]) -> dict[str, Any]:
-        """What it takes to repeat a job. The swept parameters are as they were written."""
+    def record(self, job: Job, *points: Mapping[str, float]) -> dict[str, Any]:
+        """What it takes to repeat a job, given the parameters at each of its points.
+
+        Those that were set are as they were written. A default counts only if it holds throughout.
+        """
         made = self.definition
+        defaults = {
+            name: value
+            for name, value in points[0].items()
+            if all(point.get(name) == value for point in points) and not job.leaves_to_nodes(name)
+        }
         extras = {"update_probability": made.update_probability, "where": self.where}
         return {
             "version": text(lib.epca_version()),
             "model": made.source,
-            "parameters": {**parameters, **made.settings, **self.axes},
+            "parameters": {**defaults, **made.settings, **self.axes},
             **{name: value for name, value in extras.items() if value is not None},
             **job.record,
         }
@@ -124,9 +132,8 @@ def tabulate(grid: Grid, job: Job, points: Sequence[Point]) -> Table:
         for part, point in zip(parts, points, strict=True):
             failure = point.failure
             part.update(status=failure.status if failure else 0, message=str(failure or ""))
-    table = Table(
-        join(parts), tuple(names.values()), job.seed, grid.record(job, points[0].parameters)
-    )
+    record = grid.record(job, *(point.parameters for point in points))
+    table = Table(join(parts), tuple(names.values()), job.seed, record)
     if failures and not grid.axes:
         if isinstance(failures[0], NoAnswerError):
             failures[0].result = table

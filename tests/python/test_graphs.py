@@ -67,6 +67,12 @@ def test_results_name_their_cells_by_the_nodes():
     assert ISING.check(graph, pin=pin).pca.verdict == "ergodic"
 
 
+def test_the_record_leaves_out_what_the_nodes_override():
+    graph = Graph(MATRIX, values={"h": FIELDS})
+    for result in ISING.solve(graph), ISING.estimate("x[0]", graph, n=9):
+        assert result.record["parameters"] == {"beta": "0.2"}
+
+
 def test_pins_on_a_lattice_and_in_a_sweep():
     table = load("majority").sweep(k=[0, 1]).solve(Ring(5), "x[0]", pin={"k": 1})
     assert table.mean[0] == pytest.approx(1)

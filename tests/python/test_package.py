@@ -214,6 +214,14 @@ def test_results_record_their_job():
         assert (record["parameters"]["rule"], record["domain"]) == ("30", Ring(3))
 
 
+def test_the_record_leaves_out_a_default_that_follows_an_axis():
+    model = package.Model.from_text(
+        "states: [0, 1]\nparameters: {a: 0.1, b: 2 * a, c: 1}\nneighbors: []\n"
+        "rule: [{probability: b * c, next: 1}, {next: 0}]"
+    )
+    assert model.sweep(a=[0.1, 0.2]).solve(Ring(1)).record["parameters"] == {"a": "0.1,0.2", "c": 1}
+
+
 def test_a_checkpoint_is_shared_with_the_command(epca):
     [first] = epca.estimate("majority --box=0..9 --checkpoint=saved", EQUAL, n=500, seed=7)
     model, path = load("majority"), epca.folder / "saved"
