@@ -15,6 +15,10 @@ from epca.errors import InputError
 Values = Mapping[str, Any] | Sequence[str] | str | os.PathLike[str] | None
 
 
+def _is_networkx(source: Any) -> bool:
+    return hasattr(source, "is_directed") and hasattr(source, "edges")
+
+
 def _attributes(graph: Any, names: Any) -> dict[str, Any]:
     return {
         name: {node: own[name] for node, own in graph.nodes(data=True) if name in own}
@@ -23,7 +27,7 @@ def _attributes(graph: Any, names: Any) -> dict[str, Any]:
 
 
 def _read(source: Any, directed: bool | None, weight: str | None, values: Any) -> Arrays:
-    if hasattr(source, "is_directed") and hasattr(source, "edges"):
+    if _is_networkx(source):
         arrays = from_networkx(source, directed, weight)
         values = values if hasattr(values, "keys") else _attributes(source, values)
     elif hasattr(source, "shape"):
@@ -58,6 +62,10 @@ class Graph:
         weight: str | None = "weight",
         values: Values = None,
     ) -> None:
+        if weight != "weight" and not _is_networkx(source):
+            raise InputError(
+                "`weight` is for a NetworkX graph; a matrix or a file keeps its weights"
+            )
         if not isinstance(source, str | os.PathLike):
             self.__setstate__(_read(source, directed, weight, {} if values is None else values))
             return

@@ -114,3 +114,8 @@ def test_a_boolean_network_survives_its_text():
 def test_refusals(source, values, cause):
     with pytest.raises(InputError, match=cause):
         Graph(source, values=values)
+
+
+def test_only_networkx_takes_a_weight():
+    with pytest.raises(InputError, match="keeps its weights"):
+        Graph(MATRIX, weight=None)
