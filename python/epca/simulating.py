@@ -117,9 +117,10 @@ def _changes(job: Job) -> list[str]:
     return spell_assignments(job.options.get("changes", {}), job.domain)
 
 
-def _schedule(job: Job, steps: float | None, options: Mapping[str, Any]) -> dict[str, Any]:
+def _schedule(job: Job, steps: float | None) -> dict[str, Any]:
+    options = job.options
     for first, second in CONFLICTS:
-        if first in options and second in options:
+        if all(options.get(name, False) is not False for name in (first, second)):
             raise InputError(f"{first} and {second} conflict; give only one")
     recording = lib.EPCA_EACH_SERIES if options.get("each") else lib.EPCA_MEAN_SERIES
     recording = lib.EPCA_TIME_AVERAGES if "burn_in" in options else recording
@@ -168,12 +169,12 @@ def simulate(
 ) -> Run:
     job = Job(domain, n, given, SimulateOptions)
     options = job.options
-    observables, schedule = _study.listed(options.get("observe")), _schedule(job, steps, options)
+    observables, schedule = _study.listed(options.get("observe")), _schedule(job, steps)
     measures = keeps_frames is False or bool(observables or options.get("each"))
     measures |= bool(options.keys() & {"burn_in", "until", "given"})
     frames, times = None, np.empty(0, np.int64)
-    corner: list[int] = []
-    cells: list[Hashable] = []
+    corner: tuple[int, ...] = ()
+    cells: tuple[Hashable, ...] = ()
 
     def keep_frames(store: Any, history: Any) -> None:
         nonlocal frames, times
@@ -182,9 +183,9 @@ def simulate(
         store.states = ffi.from_buffer("uint8_t[]", frames)
         store.times = ffi.from_buffer("uint64_t[]", times)
         store.cell_count = history.cell_count
-        corner.extend(history.window.low[0 : history.window.dimension])
 
     def add(study: Any, model: Any, own_job: Any) -> Callable[[], Columns]:
+        nonlocal corner, cells
         takes_defaults = measures and not observables and "until" not in options
         names = _study.frequencies(model, own_job) if takes_defaults else observables
         fields = schedule | _start(job, options.get("start", "random"), model, own_job)
@@ -197,7 +198,9 @@ def simulate(
         call(lib.epca_study_add_simulation, study, model, own_job, scenario, history)
         if scenario.frames:
             keep_frames(store, history)
-            cells.extend(job.cells(model, history.window))
+        if not grid.axes:
+            corner = tuple(history.window.low[0 : history.window.dimension])
+            cells = job.cells(model, history.window)
         return lambda: _columns(history, scenario.recording, names)
 
     formulas = [*observables, *(options.get(name) for name in ("until", "given"))]
@@ -209,12 +212,5 @@ def simulate(
     if frames is None and "time" in series.columns:
         times = np.unique(series["time"])
     return Run(
-        frames,
-        times,
-        series if measures else None,
-        states,
-        tuple(corner),
-        job.seed,
-        series.record,
-        tuple(cells),
+        frames, times, series if measures else None, states, corner, job.seed, series.record, cells
     )

@@ -61,7 +61,7 @@ def test_results_name_their_cells_by_the_nodes():
     assert solution.cells == graph.nodes[1:3]
     assert solution.law[0].sum() == 0
     run = ISING.simulate(graph, 3, start=np.zeros(4), changes={(1, 1): 1}, pin=pin, seed=1)
-    assert run.cells == graph.nodes
+    assert run.cells == ISING.simulate(graph, 3, burn_in=1, each=False).cells == graph.nodes
     assert run.frames[0, 0].tolist() == [0, 1, 0, 1]
     assert ISING.estimate("x['(0, 1)']", graph, n=10, pin=pin).mean == 1
     assert ISING.check(graph, pin=pin).pca.verdict == "ergodic"
