@@ -1,5 +1,4 @@
-/* The processes that mpirun has started. Rank 0 reads the seed, writes and speaks; the others work.
- */
+/* The processes that mpirun has started. All work, but only rank 0 writes and speaks. */
 #ifndef CLI_CLUSTER_H
 #define CLI_CLUSTER_H
 

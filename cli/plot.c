@@ -3,7 +3,6 @@
 #include "cluster.h"
 #include "formats/facts.h"
 #include "formats/gnuplot.h"
-#include "formats/table.h"
 #include "support/allocate.h"
 #include "support/output.h"
 

@@ -1,6 +1,5 @@
 #include "formats/curves.h"
 
-#include "formats/table.h"
 #include "support/allocate.h"
 #include "support/number.h"
 

@@ -2,6 +2,7 @@
 #include "formats/facts.h"
 #include "formats/table.h"
 #include "support/allocate.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* Estimates for reading, with only the digits that the samples support. */
+/* Estimates as results, and as text with only the digits that the samples support. */
 #ifndef CLI_ESTIMATES_H
 #define CLI_ESTIMATES_H
 

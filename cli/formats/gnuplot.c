@@ -3,7 +3,6 @@
 #include "support/number.h"
 
 #include <epca.h>
-
 #include <string.h>
 
 /* Past so many points, a curve is a line in a band. Past so many curves, no legend would help. */
@@ -76,7 +75,6 @@ static void write_axes(FILE *stream, const curve_set *set, const char *caption) 
 static void write_curve(FILE *stream, const curve_set *set, size_t index, const char *legend) {
     static const int MARKERS[] = {7, 5, 9, 13, 11, 6, 4, 8, 12, 10};
     json_t *points = json_object_get(set->curves, legend);
-
     char style[32];
     snprintf(style, sizeof style, "lc '#%06x'", (unsigned)epca_curve_color(index));
     bool is_dense = json_array_size(points) > MOST_MARKERS;

@@ -38,6 +38,16 @@ void json_put(json_t *object, const char *key, json_t *value) {
     json_object_set_new(object, key, value);
 }
 
+double result_number(json_t *result, const char *key) {
+    json_t *value = json_object_get(result, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+const char *result_text(json_t *result, const char *key) {
+    const char *text = json_string_value(json_object_get(result, key));
+    return text ? text : "";
+}
+
 static void print_value(FILE *stream, json_t *value);
 
 static void print_members(FILE *stream, json_t *object, const char *separator) {

@@ -23,6 +23,12 @@ json_t *json_finite(double value);
 /* Gives `value` to the object. */
 void json_put(json_t *object, const char *key, json_t *value);
 
+/* NaN unless the member is a number. */
+double result_number(json_t *result, const char *key);
+
+/* Empty unless the member is a string. */
+const char *result_text(json_t *result, const char *key);
+
 /* A string without its quotes, null as "", and anything else as JSON. Free the result. */
 char *json_plain_text(json_t *value);
 

@@ -3,18 +3,7 @@
 #include "formats/columns.h"
 #include "support/allocate.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-double result_number(json_t *result, const char *key) {
-    json_t *value = json_object_get(result, key);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
-const char *result_text(json_t *result, const char *key) {
-    const char *text = json_string_value(json_object_get(result, key));
-    return text ? text : "";
-}
 
 static char *member_text(json_t *object, const char *key) {
     json_t *value = json_object_get(object, key);

@@ -13,10 +13,4 @@ typedef struct {
 
 void table_print(json_t *document, const table_column *columns, size_t count);
 
-/* NaN unless the member is a number. */
-double result_number(json_t *result, const char *key);
-
-/* Empty unless the member is a string. */
-const char *result_text(json_t *result, const char *key);
-
 #endif
