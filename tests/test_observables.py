@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from command import BAD_INPUT
 from rules import LINE, PLANE, SPACE, table_file, two_step
 
 VALUES = np.array([-1, 2, 5])
@@ -33,6 +34,7 @@ def test_translates_stay_within_the_window(epca, options):
         "any(x[0] == 2 and x[1] == 5)": lambda x: ((x[:, :-1] == 2) & (x[:, 1:] == 5)).any(1),
         "all(x[0] < 5)": lambda x: (x < 5).all(1),
         "sum(i * x[0])": lambda x: x @ i,
+        "sum(i * x[i - 1] * x[3 + i - 2])": lambda x: (x[:, :-2] * x[:, 2:]) @ i[1:-1],
         "abs(mean((-1) ^ i * x[0]))": lambda x: abs((x * (-1.0) ** i).mean(1)),
         "mean(x[0] ^ 2) - mean(x[0]) ^ 2": lambda x: x.var(1),
         "sqrt(sum(x[0] > 0)) / (1 + exp(x[0]))": lambda x: (
@@ -41,6 +43,12 @@ def test_translates_stay_within_the_window(epca, options):
         "log(2 + x[1]) * tanh(x[2])": lambda x: np.log(2 + x[:, 4]) * np.tanh(x[:, 5]),
     }
     check(epca, LINE, options, expectations)
+
+
+@pytest.mark.parametrize("index", ["if(i == 5, 0, i + 1)", "i * (i == 5)", "i + i", "3 - i"])
+def test_an_index_that_is_not_a_shift_is_refused(epca, index):
+    job = f"estimate majority --box=0..6 --observe 'mean(x[{index}])'"
+    assert "index of a cell" in epca.run(job, exits=[BAD_INPUT]).stderr
 
 
 @pytest.mark.parametrize("cells", [2, 7, 9000])

@@ -4,9 +4,6 @@ enum { MOST_CELLS = 4096 };
 
 static const char *const COORDINATES[] = {"i", "j", "k"};
 
-/* An index that differs from a coordinate by the same amount at all of these is a shift of it. */
-static const long TRIAL_COORDINATES[] = {-1000003, -1, 0, 1, 2, 1000033};
-
 bool epca_is_cell(const epca_formula *term) {
     return term->kind == EPCA_CELL || (term->kind == EPCA_NAME && strcmp(term->text, "self") == 0);
 }
@@ -25,12 +22,10 @@ static int first_axis(const epca_pattern *self) {
 
 static epca_node coordinate(epca_pattern *self, int axis) {
     epca_diagrams *diagrams = &self->scope.diagrams;
-    size_t count = self->is_surveying ? EPCA_LENGTH(TRIAL_COORDINATES)
-                                      : (size_t)epca_bounds_side(&self->translates, axis);
+    size_t count = (size_t)epca_bounds_side(&self->translates, axis);
     epca_words values = {0};
     for (size_t i = 0; i < count && !diagrams->status; i++) {
-        long value =
-            self->is_surveying ? TRIAL_COORDINATES[i] : self->translates.low.at[axis] + (long)i;
+        long value = self->translates.low.at[axis] + (long)i;
         if (!EPCA_PUSH(&values, epca_diagrams_integer(diagrams, value)))
             (void)EPCA_DIAGRAMS_FAIL(diagrams, EPCA_NO_MEMORY(diagrams->error));
     }
@@ -52,24 +47,42 @@ static int axis_named(const epca_pattern *self, const char *name) {
 
 /* ---- Cells ---- */
 
+static epca_node refuse_index(epca_pattern *self, const epca_formula *term) {
+    return EPCA_DIAGRAMS_REFUSE(&self->scope.diagrams, &term->place,
+                                "the index of a cell must be a whole number below 2^40, or the "
+                                "axis's own coordinate plus such a number");
+}
+
+/* The index less the axis's coordinate, if that is one of the terms which it adds. A shift is
+ * known by its form, since no trial values could show that a formula is one. */
+static epca_node read_shift(epca_pattern *self, const epca_formula *term, int axis, bool *moves) {
+    if (!*moves && term->kind == EPCA_NAME && axis_named(self, term->text) == axis) {
+        *moves = true;
+        return EPCA_ZERO;
+    }
+    if (term->kind != EPCA_OPERATION ||
+        (term->operation != EPCA_ADD && term->operation != EPCA_SUBTRACT))
+        return epca_scope_evaluate(&self->scope, term);
+    epca_node left = read_shift(self, term->operands[0], axis, moves);
+    epca_node right = term->operation == EPCA_ADD
+                          ? read_shift(self, term->operands[1], axis, moves)
+                          : epca_scope_evaluate(&self->scope, term->operands[1]);
+    return epca_diagrams_binary(&self->scope.diagrams, term->operation, left, right);
+}
+
 static int64_t read_index(epca_pattern *self, const epca_formula *index, int axis) {
     epca_diagrams *diagrams = &self->scope.diagrams;
-    bool was_surveying = self->is_surveying;
-    self->is_surveying = true;
-    epca_node node = epca_scope_evaluate(&self->scope, index);
-    bool moves = !diagrams->status && !epca_node_is_leaf(diagrams, node);
-    if (moves) node = epca_diagrams_binary(diagrams, EPCA_SUBTRACT, node, coordinate(self, axis));
-    self->is_surveying = was_surveying;
+    bool was_in_index = self->is_in_index, moves = false;
+    self->is_in_index = true;
+    epca_node node = read_shift(self, index, axis, &moves);
+    self->is_in_index = was_in_index;
     *(moves ? &self->has_moving_index : &self->has_fixed_index) = true;
     const epca_number *number = diagrams->status ? NULL : epca_node_number(diagrams, node);
     int64_t value = 0;
     if (number && epca_number_to_integer(number, &value) && value >= -EPCA_MAX_COORDINATE &&
         value <= EPCA_MAX_COORDINATE)
         return value;
-    return EPCA_DIAGRAMS_REFUSE(
-        diagrams, &index->place,
-        "the index of a cell must be a whole number below 2^40, or the axis's own "
-        "coordinate plus one");
+    return refuse_index(self, index);
 }
 
 static int64_t read_listed_cell(epca_pattern *self, const epca_formula *term) {
@@ -180,7 +193,7 @@ static epca_node pattern_vocabulary(epca_scope *scope, const epca_formula *term,
     if (epca_is_cell(term)) return cell_value(self, term);
     if (term->kind == EPCA_IS_UNKNOWN) return is_unknown(self, term->operands[0]);
     int axis = term->kind == EPCA_NAME ? axis_named(self, term->text) : -1;
-    if (axis >= 0) return coordinate(self, axis);
+    if (axis >= 0) return self->is_in_index ? refuse_index(self, term) : coordinate(self, axis);
     if (term->kind == EPCA_NAME && strcmp(term->text, "x") == 0 &&
         epca_model_check_new_name(scope->model, "x", NULL, NULL) == EPCA_OK)
         return EPCA_DIAGRAMS_REFUSE(&scope->diagrams, &term->place,

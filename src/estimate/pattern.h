@@ -14,7 +14,7 @@ typedef struct {
     bool is_translated;
     EPCA_ARRAY(epca_point) cells;
     epca_bounds translates; /* just the origin unless it is translated */
-    bool has_fixed_index, has_moving_index, is_surveying;
+    bool has_fixed_index, has_moving_index, is_in_index;
 } epca_pattern;
 
 /* Finds the cells and translates of a formula without aggregates. Failures go to the scope. */
