@@ -243,6 +243,21 @@ def test_observables(epca, solver):
     assert means == pytest.approx([law @ value for value in values.values()], abs=1e-13)
 
 
+@pytest.mark.parametrize(
+    ("rounded", "exact", "most"),
+    [
+        ("log(mean(exp(-40 * self)))", "log(1 - mean(self) * (1 - exp(-40)))", 1),
+        ("mean(self * log(3)) >= log(3) / 3 - 1e-30", "any(self)", 1.001),
+        ("sum(exp(-50 * self)) > 0", "1", 1.001),
+        ("sqrt(mean(self * log(2)))", "sqrt(mean(self) * log(2))", 1e-14),
+        ("mean(self * log(2)) > 0", "any(self)", 1e-14),
+    ],
+)
+def test_the_error_bound_covers_the_rounding_of_sums(epca, rounded, exact, most):
+    found, truth = epca.solve("majority --ring=3", rounded, exact)[0]["results"]
+    assert abs(found["mean"] - truth["mean"]) <= found["error_bound"] <= most
+
+
 def test_an_observable_needs_no_value_on_transient_states(epca):
     assert mean(epca, "majority --ring=4", "1 / sum(self)")["mean"] == 1 / 2
 
@@ -284,6 +299,7 @@ def test_threads_and_instruction_sets_change_nothing(epca):
         ("parallel-ising --torus=2x2 --rational", "irrational"),
         ("majority --ring=3 --rational --observe 'exp(x[0])'", "irrational"),
         ("majority --ring=3 --rational --observe 'sqrt(sum(self))'", "irrational"),
+        ("majority --ring=3 --observe 'sqrt(sum(exp(-50 * self)))'", "no bound"),
         ("majority --ring=3 --solver=guess", "krylov"),
         ("majority --ring=3 -o law.npy", ".csv"),
     ],

@@ -90,6 +90,7 @@ static void part_value(const epca_part *part, int64_t total, mpq_ptr value) {
 typedef struct {
     const epca_observable *observable;
     const int64_t *totals; /* by part; NULL for all that they could be */
+    bool is_widened;       /* each total stands for all that may have been rounded to it */
 } joint;
 
 static epca_node joint_vocabulary(epca_scope *scope, const epca_formula *term,
@@ -99,8 +100,10 @@ static epca_node joint_vocabulary(epca_scope *scope, const epca_formula *term,
         const epca_part *part = &self->observable->parts.items[i];
         if (part->formula != term) continue;
         epca_number *value = &scope->diagrams.result;
-        part_value(part, self->totals ? self->totals[i] : part->total.least, value->low);
-        part_value(part, self->totals ? self->totals[i] : part->total.greatest, value->high);
+        int64_t slack = self->is_widened ? epca_total_slack(&part->total, self->totals[i]) : 0;
+        part_value(part, self->totals ? self->totals[i] - slack : part->total.least, value->low);
+        part_value(part, self->totals ? self->totals[i] + slack : part->total.greatest,
+                   value->high);
         if (mpq_cmp(value->low, value->high) > 0) mpq_swap(value->low, value->high);
         return epca_diagrams_number(&scope->diagrams, value);
     }
@@ -115,14 +118,14 @@ static epca_node evaluate_joint(epca_scope *scope, joint *context, epca_error *e
     return epca_scope_evaluate(scope, self->formula);
 }
 
-static epca_status find_range(epca_observable *self, epca_error *error) {
+/* The ends are infinite if an operation may have no value. */
+static epca_status enclose(joint context, double *least, double *greatest, epca_error *error) {
     epca_scope scope;
-    joint context = {self, NULL};
     epca_node leaf = evaluate_joint(&scope, &context, error);
     const epca_number *range =
         scope.diagrams.status ? NULL : epca_node_number(&scope.diagrams, leaf);
-    self->least = range ? epca_rational_to_double(range->low) : -INFINITY;
-    self->greatest = range ? epca_rational_to_double(range->high) : INFINITY;
+    *least = range ? epca_rational_to_double(range->low) : -INFINITY;
+    *greatest = range ? epca_rational_to_double(range->high) : INFINITY;
     return epca_scope_free(&scope);
 }
 
@@ -136,7 +139,7 @@ static epca_status refuse_inexact(const epca_observable *self, epca_error *error
 static epca_status join(const epca_observable *self, const int64_t *totals, double *value,
                         mpq_ptr exact, epca_error *error) {
     epca_scope scope;
-    joint context = {self, totals};
+    joint context = {.observable = self, .totals = totals};
     epca_node leaf = evaluate_joint(&scope, &context, error);
     epca_diagrams *diagrams = &scope.diagrams;
     if (!diagrams->status && epca_diagrams_report_fault(diagrams, leaf))
@@ -175,7 +178,7 @@ epca_status epca_observable_init(epca_observable *self, const epca_model *model,
                                   "each node has its own '%.80s', which only the rule can read",
                                   epca_names_at(&graph->value_names, i));
     EPCA_TRY(find_parts(self, self->formula, error));
-    return find_range(self, error);
+    return enclose((joint){.observable = self}, &self->least, &self->greatest, error);
 }
 
 void epca_observable_free(epca_observable *self) {
@@ -185,6 +188,23 @@ void epca_observable_free(epca_observable *self) {
 }
 
 /* ---- Measuring ---- */
+
+static bool is_rounded(const epca_observable *self) {
+    for (size_t part = 0; part < self->parts.count; part++)
+        if (self->parts.items[part].total.is_rounded) return true;
+    return false;
+}
+
+static epca_status add_doubt(const epca_observable *self, epca_observer *observer,
+                             const int64_t *totals, double value, epca_error *error) {
+    double least, greatest;
+    EPCA_TRY(enclose((joint){self, totals, .is_widened = true}, &least, &greatest, error));
+    observer->doubt = fmax(observer->doubt, fmax(greatest - value, value - least));
+    if (isfinite(observer->doubt)) return EPCA_OK;
+    return EPCA_REFUSE_AT(error, &self->formula->place,
+                          "its error has no bound, because a part that is rounded to 62 binary "
+                          "digits comes too near a point where the formula has no value");
+}
 
 static epca_status recall(const epca_observable *self, epca_observer *observer,
                           const int64_t *totals, double *value, epca_error *error) {
@@ -199,6 +219,8 @@ static epca_status recall(const epca_observable *self, epca_observer *observer,
         return EPCA_OK;
     }
     EPCA_TRY(join(self, totals, value, NULL, error));
+    if (observer->tracks_doubt && is_rounded(self))
+        EPCA_TRY(add_doubt(self, observer, totals, *value, error));
     bool kept = EPCA_RESERVE(&observer->values, observer->values.count + 1) &&
                 epca_interner_add(&observer->combinations, totals, size) != EPCA_NONE;
     if (kept) observer->values.items[observer->values.count++] = *value;
@@ -255,9 +277,7 @@ epca_status epca_observable_measure(const epca_observable *self, epca_observer *
 }
 
 epca_status epca_observable_check_exact(const epca_observable *self, epca_error *error) {
-    for (size_t part = 0; part < self->parts.count; part++)
-        if (self->parts.items[part].total.is_rounded) return refuse_inexact(self, error);
-    return EPCA_OK;
+    return is_rounded(self) ? refuse_inexact(self, error) : EPCA_OK;
 }
 
 epca_status epca_observable_measure_exactly(const epca_observable *self, const uint8_t *sample,

@@ -24,6 +24,10 @@ typedef struct {
     epca_interner combinations;
     EPCA_ARRAY(double) values;
     EPCA_ARRAY(int64_t) totals, latest;
+    /* Joining can magnify the rounding of the parts without limit, as a comparison does. If asked,
+     * the observer bounds how far that has moved any value so far. */
+    bool tracks_doubt;
+    double doubt;
 } epca_observer;
 
 /* Free the observable whatever the status. Its readings still need their places. */

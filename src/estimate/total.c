@@ -91,13 +91,16 @@ static epca_status scale_values(epca_total *self, epca_diagrams *diagrams,
     choose_scale(self, diagrams, leaves);
     int64_t translates = (int64_t)epca_bounds_volume(&self->translates);
     self->least = INT64_MAX, self->greatest = INT64_MIN;
+    bool keeps_nonzero = true;
     for (size_t i = 0; i < leaves->keys.count; i++) {
         const epca_number *number = epca_node_number(diagrams, layer_node(leaves, i));
         int64_t value = (int64_t)epca_rational_to_scaled(number->low, self->scale);
         if (!EPCA_PUSH(&self->values, value)) return EPCA_NO_MEMORY(diagrams->error);
         self->least = EPCA_MIN(self->least, value * translates);
         self->greatest = EPCA_MAX(self->greatest, value * translates);
+        if (value == 0 && epca_number_truth(number) != EPCA_FALSE) keeps_nonzero = false;
     }
+    self->is_zero_exact = keeps_nonzero && (self->least >= 0 || self->greatest <= 0);
     return EPCA_OK;
 }
 

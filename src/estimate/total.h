@@ -25,12 +25,19 @@ typedef struct {
     EPCA_ARRAY(int64_t) values;
     int64_t least, greatest; /* of the total */
     bool is_rounded;
-    mpq_t scale; /* units in one */
+    bool is_zero_exact; /* a total of 0 can come only from values that are exactly 0 */
+    mpq_t scale;        /* units in one */
 } epca_total;
 
 /* Tabulates the diagram at `root`. Failures go to the pattern's scope; free the total anyway. */
 void epca_total_init(epca_total *self, epca_pattern *pattern, epca_node root);
 void epca_total_free(epca_total *self);
+
+/* How many units rounding may have moved this total. */
+static inline int64_t epca_total_slack(const epca_total *self, int64_t total) {
+    bool is_exact = !self->is_rounded || (total == 0 && self->is_zero_exact);
+    return is_exact ? 0 : (int64_t)epca_bounds_volume(&self->translates);
+}
 
 /* Refuses a value that is undecided, or too large to average. */
 epca_status epca_check_observed(const epca_number *value, const epca_place *place,

@@ -33,7 +33,8 @@ static epca_status average(const epca_observable *observable, epca_observer *obs
         }
         EPCA_TRY(epca_crew_check(crew, error));
     }
-    *mean = (epca_mean){sum.value, largest * (law->error + ROUNDINGS * DBL_EPSILON), NULL};
+    double bound = largest * (law->error + ROUNDINGS * DBL_EPSILON) + observer->doubt;
+    *mean = (epca_mean){sum.value, bound, NULL};
     return EPCA_OK;
 }
 
@@ -58,7 +59,7 @@ static epca_status average_exactly(const epca_observable *observable, const epca
 epca_status epca_mean_of(const epca_observable *observable, const epca_marginal *law,
                          epca_crew *crew, epca_arena *arena, epca_mean *mean, epca_error *error) {
     if (!law->fractions) {
-        epca_observer observer = {0};
+        epca_observer observer = {.tracks_doubt = true};
         epca_status status = average(observable, &observer, law, crew, mean, error);
         epca_observer_free(&observer);
         return status;
