@@ -84,6 +84,7 @@ def deterministic(states, offsets, function):
         ("toom -p epsilon=0.05", UNKNOWN, UNKNOWN, None),
         ("noisy-life -p epsilon=0 --torus 64x64", NO, NO, "shared mass"),
         ("eca -p rule=204 --box=0..999", NO, NO, "trap"),
+        ("eca -p rule=184 --ring 5 --pin 0=1", YES, NO, "envelope search"),
         ("eca -p rule=8 --ring 1009", YES, NO, "nilpotency"),
         ("sirs --torus 16x16", YES, YES, "coalescence"),
         # In doubles, and in the sampler's weights, these probabilities are 0 and 1.

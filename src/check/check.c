@@ -52,7 +52,7 @@ static const struct step {
     {"orbits", epca_check_orbits, LATTICE | TORUS, PCA, 0x1p25},
     {"trap", epca_check_trap, BOX | LIST | SWEEP, ENVELOPE, 0x1p29},
     {"classes", epca_check_classes, FINITE | ANYHOW, ALWAYS, 0x1p26},
-    {"envelope search", epca_check_envelope_search, BOX | LIST | ANYHOW, ENVELOPE, 0x1p28},
+    {"envelope search", epca_check_envelope_search, FINITE | ANYHOW, ENVELOPE, 0x1p28},
     {"monotonicity", epca_check_monotonicity, LATTICE | TORUS | BOX | ANYHOW, EITHER, 0},
     {"nilpotency", epca_check_nilpotency, LATTICE | TORUS, PCA, 0x1p30},
     {"exact test", epca_check_exact_test, LATTICE, ENVELOPE, 0x1p28},
