@@ -35,8 +35,10 @@ static epca_status add_law(epca_chain *self, const epca_diagrams *diagrams, epca
 static epca_status add_table(epca_chain *self, const epca_rule *rule, epca_error *error) {
     double size = pow((double)self->state_count, (double)rule->sites.count);
     if ((double)self->tables.count + size > MOST_TABLE_ENTRIES)
-        return EPCA_REFUSE(error, "a cell's rule has %.3g cases, past the solver's limit of 2^26",
-                           size);
+        return EPCA_REFUSE(
+            error,
+            "the cells' rules have %.3g cases or more in all, past the solver's limit of 2^26",
+            (double)self->tables.count + size);
     const epca_diagrams *diagrams = &rule->scope.diagrams;
     uint32_t *law_of = EPCA_NEW(uint32_t, diagrams->nodes.keys.count); /* by node, plus one */
     bool has_room = law_of && EPCA_RESERVE(&self->tables, self->tables.count + (size_t)size);
