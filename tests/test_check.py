@@ -1,7 +1,6 @@
 """`epca check`: the paper's examples, each criterion at its edge, and plain twins."""
 
 import itertools
-import json
 import math
 import random
 import re
@@ -28,7 +27,7 @@ BRIEFLY = "--effort 0.01"
 
 
 def check(epca, job, **how):
-    (result,) = json.loads(epca.run(f"check {job} --seed 1 --json", **how).stdout)["results"]
+    (result,) = epca.json(f"check {job} --seed 1", **how)["results"]
     for side in result["pca"], result["envelope"]:
         assert side["reason"]
         assert (side["verdict"] == UNKNOWN) == (side["basis"] is None)

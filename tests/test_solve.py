@@ -47,7 +47,7 @@ def agrees(answer, law, slack=DENSE_ERROR):
 
 
 def mean(epca, job, observable=AGREE):
-    return json.loads(epca.run(f"solve {job} --observe '{observable}' --json").stdout)["results"][0]
+    return epca.json(f"solve {job} --observe '{observable}'")["results"][0]
 
 
 def voter(epca, exponent):
@@ -264,7 +264,7 @@ def test_an_observable_needs_no_value_on_transient_states(epca):
 
 def test_the_defaults_and_the_columns_are_those_of_the_other_commands(epca):
     job = "sirs --torus=1x2"
-    estimated = json.loads(epca.run(f"estimate {job} -n 1 --json").stdout)["results"]
+    estimated = epca.json(f"estimate {job} -n 1")["results"]
     for ours, theirs in zip(epca.solve(job)[0]["results"], estimated, strict=True):
         assert all(ours[key] == theirs[key] for key in ("observable", "parameters"))
     assert (epca.folder / "law.csv").read_text().startswith('"x[0,0]","x[0,1]",probability\nS,S,')

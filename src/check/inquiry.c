@@ -32,7 +32,7 @@ void epca_remark(epca_verdict *subject, const char *format, ...) {
     va_end(arguments);
 }
 
-/* Cones this many steps deep are disjoint if their apexes are further apart than this times it. */
+/* Cones of t steps are disjoint if their apexes are further apart than t times this. */
 static uint64_t widest_span(const epca_profile *profile, size_t turn_count) {
     int64_t widest = 0;
     if (profile->inputs.count == 0) return 0;

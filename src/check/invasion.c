@@ -132,8 +132,8 @@ static epca_status invade_list(epca_inquiry *self, epca_state_set *held, size_t 
 }
 
 epca_status epca_check_invasion(epca_inquiry *self) {
-    if (self->problem.system.shape == EPCA_ON_BOX) return invade_box(self);
     const epca_system *system = &self->problem.system;
+    if (system->shape == EPCA_ON_BOX) return invade_box(self);
     if (system->list.reckoned_count > 0) return EPCA_OK; /* their rules have too many cases */
     size_t count = (size_t)epca_bounds_volume(&system->cells);
     epca_state_set *held = EPCA_NEW(epca_state_set, count);

@@ -26,8 +26,7 @@ typedef struct {
     epca_image whole;   /* of all the laws */
     bool is_exact;      /* otherwise, laws that share a leaf may still differ */
     bool is_deterministic;
-    epca_words
-        inputs; /* V, as positions in the rule's sites, in the lexicographic order of those */
+    epca_words inputs; /* V in lexicographic order, as positions in the rule's sites */
 } epca_profile;
 
 /* `cell` is as for epca_system_rule. Free the profile whatever the status. */

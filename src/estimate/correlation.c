@@ -1,12 +1,10 @@
 #include "estimate/correlation.h"
 
 #include "engine/readout.h"
+#include "estimate/dot.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-/* Separate running sums keep the additions from waiting on each other. */
-enum { WAYS = 8 };
 
 static const epca_total *total_of(const epca_observable *observable) {
     return &observable->parts.items[0].total;
@@ -27,12 +25,9 @@ static epca_point shift_at(const epca_problem *problem, const epca_question *que
 
 /* The translates whose shift is a translate too, once it has wrapped round a torus. */
 static epca_bounds paired_translates(const epca_total *total, epca_point shift) {
-    const epca_system *system = &total->problem->system;
     epca_bounds paired = total->translates;
     for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++) {
-        if (system->shape == EPCA_ON_TORUS &&
-            epca_bounds_side(&paired, axis) == epca_bounds_side(&system->cells, axis))
-            continue;
+        if (epca_goes_round(&total->problem->system, &paired, axis)) continue;
         *(shift.at[axis] < 0 ? &paired.low.at[axis] : &paired.high.at[axis]) -= shift.at[axis];
     }
     return paired;
@@ -95,31 +90,18 @@ epca_status epca_correlation_pose(epca_panel *panel, const epca_model *model, ep
     return status;
 }
 
-static double dot(const double *a, const double *b, size_t count) {
-    double sums[WAYS] = {0}, sum = 0;
-    size_t i = 0;
-    for (; i + WAYS <= count; i += WAYS)
-        for (size_t way = 0; way < WAYS; way++) sums[way] += a[i + way] * b[i + way];
-    for (; i < count; i++) sum += a[i] * b[i];
-    for (size_t way = 0; way < WAYS; way++) sum += sums[way];
-    return sum;
-}
-
 static double mean_product(const epca_total *total, const double *field, epca_point shift) {
     const epca_bounds *all = &total->translates, paired = paired_translates(total, shift);
     size_t length = (size_t)epca_bounds_side(&paired, EPCA_LAST_AXIS);
     double sum = 0;
     for (size_t row = 0; row < epca_bounds_row_count(&paired); row++) {
-        epca_point from = epca_bounds_row_start(&paired, row), to = from;
-        for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++) to.at[axis] += shift.at[axis];
-        to = epca_bounds_wrap(all, to);
+        epca_point from = epca_bounds_row_start(&paired, row);
+        epca_run to = epca_run_wrap(all, (epca_run){epca_point_add(from, shift), length});
         const double *a = field + epca_bounds_index(all, from),
-                     *b = field + epca_bounds_index(all, to);
-        size_t before_wrap =
-            EPCA_MIN(length, (size_t)(all->high.at[EPCA_LAST_AXIS] - to.at[EPCA_LAST_AXIS] + 1));
-        sum += dot(a, b, before_wrap);
-        if (before_wrap < length)
-            sum += dot(a + before_wrap, b + before_wrap - length, length - before_wrap);
+                     *b = field + epca_bounds_index(all, to.start);
+        sum += epca_dot(a, b, to.length);
+        if (to.length < length)
+            sum += epca_dot(a + to.length, b + to.length - length, length - to.length);
     }
     return sum / epca_bounds_volume(&paired);
 }

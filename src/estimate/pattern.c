@@ -223,10 +223,7 @@ static void find_translates(epca_pattern *self, const epca_place *place) {
     for (size_t i = 0; i < self->cells.count; i++) epca_bounds_include(&hull, self->cells.items[i]);
     self->translates = problem->bounds;
     for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++) {
-        if (problem->system.shape == EPCA_ON_TORUS &&
-            epca_bounds_side(&problem->bounds, axis) ==
-                epca_bounds_side(&problem->system.cells, axis))
-            continue;
+        if (epca_goes_round(&problem->system, &problem->bounds, axis)) continue;
         self->translates.low.at[axis] -= hull.low.at[axis];
         self->translates.high.at[axis] -= hull.high.at[axis];
         if (epca_bounds_side(&self->translates, axis) < 1)

@@ -24,6 +24,12 @@ void epca_pattern_init(epca_pattern *self, const epca_model *model, const epca_p
 /* Returns the scope's status. */
 epca_status epca_pattern_free(epca_pattern *self);
 
+/* Whether these cells go all the way round a torus, so that translates wrap on this axis. */
+static inline bool epca_goes_round(const epca_system *system, const epca_bounds *cells, int axis) {
+    return system->shape == EPCA_ON_TORUS &&
+           epca_bounds_side(cells, axis) == epca_bounds_side(&system->cells, axis);
+}
+
 /* Whether the formula, or any term in it, passes the test. */
 bool epca_formula_contains(const epca_formula *formula, bool (*test)(const epca_formula *));
 

@@ -142,12 +142,10 @@ void epca_total_free(epca_total *self) {
 static size_t place_of(const epca_total *self, const epca_reading *reading, epca_run *run) {
     if (!self->is_translated) return reading->place;
     const epca_bounds *window = &self->problem->bounds;
-    epca_point cell = reading->cell;
-    for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++) cell.at[axis] += run->start.at[axis];
-    cell = epca_bounds_wrap(window, cell);
-    run->length = EPCA_MIN(run->length,
-                           (size_t)(window->high.at[EPCA_LAST_AXIS] - cell.at[EPCA_LAST_AXIS] + 1));
-    return epca_bounds_index(window, cell);
+    epca_run cells =
+        epca_run_wrap(window, (epca_run){epca_point_add(reading->cell, run->start), run->length});
+    run->length = cells.length;
+    return epca_bounds_index(window, cells.start);
 }
 
 /* Follows the links from `run.start`, moving `step` bytes for each position. A step of 1 moves

@@ -50,13 +50,11 @@ static int by_example(const void *left, const void *right) {
 epca_status epca_classes_search(epca_classes *self, const epca_chain *chain, uint64_t most_work,
                                 epca_watch *watch, epca_error *error) {
     size_t count = chain->configuration_count;
-    *self = (epca_classes){.transient_count = count};
+    *self = (epca_classes){0};
     if (count > most_work) return EPCA_OK;
     self->is_recurrent = EPCA_NEW(uint8_t, count);
     if (!self->is_recurrent) return EPCA_NO_MEMORY(error);
     EPCA_TRY(search(self, chain, most_work, &(epca_crew){.size = 1, .watch = watch}, error));
-    for (size_t i = 0; i < self->closed.count; i++)
-        self->transient_count -= self->closed.items[i].size;
     if (self->closed.count > 1)
         qsort(self->closed.items, self->closed.count, sizeof *self->closed.items, by_example);
     return EPCA_OK;

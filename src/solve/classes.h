@@ -8,15 +8,14 @@
 
 typedef struct {
     uint32_t size, period;
-    epca_configuration example; /* its first; epca_spell gives the states */
+    epca_configuration example; /* its first; epca_chain_spell gives the states */
 } epca_class;
 
 /* An incomplete search may have missed classes, but those that it lists are closed. */
 typedef struct {
     EPCA_ARRAY(epca_class) closed; /* in the order of their examples */
     bool is_complete;
-    size_t transient_count; /* the configurations in none of these classes */
-    uint8_t *is_recurrent;  /* by configuration; only if the search is complete */
+    uint8_t *is_recurrent; /* by configuration; only if the search is complete */
 } epca_classes;
 
 /* Gives up, incomplete, after `most_work`, whose unit takes about 10 ns. A small bound also keeps

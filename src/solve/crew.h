@@ -7,7 +7,7 @@
 
 typedef struct {
     unsigned size;
-    epca_watch *watch; /* may be NULL */
+    epca_watch *watch; /* may be NULL, unless steps are reported */
     epca_team *team;   /* started when there is first enough work */
 } epca_crew;
 

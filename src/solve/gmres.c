@@ -1,5 +1,7 @@
 #include "solve/gmres.h"
 
+#include "estimate/dot.h"
+
 #include <math.h>
 
 enum {
@@ -41,24 +43,13 @@ typedef struct {
     const double *factors;
 } sweep;
 
-static double dot(const double *a, const double *b, size_t length) {
-    enum { CHAINS = 8 }; /* additions that need not wait for each other */
-    double sums[CHAINS] = {0}, total = 0;
-    size_t i = 0;
-    for (; i + CHAINS <= length; i += CHAINS)
-        for (size_t k = 0; k < CHAINS; k++) sums[k] += a[i + k] * b[i + k];
-    for (; i < length; i++) total += a[i] * b[i];
-    for (size_t k = 0; k < CHAINS; k++) total += sums[k];
-    return total;
-}
-
 static void project_block(void *context, size_t block, unsigned member) {
     (void)member;
     const sweep *self = context;
     size_t start = block * BLOCK, length = EPCA_MIN(BLOCK, self->solver->length - start);
     for (size_t j = 0; j < self->count; j++)
         self->solver->partials[block * self->count + j] =
-            dot(vector(self->solver, self->first + j) + start, self->subject + start, length);
+            epca_dot(vector(self->solver, self->first + j) + start, self->subject + start, length);
 }
 
 /* The inner products of basis vector `last` with those from `first` up to itself. */
