@@ -134,3 +134,31 @@ def test_listed_cells_and_named_states(epca):
     ann, bob = epca.sample(model, n=SAMPLES).T
     [result] = epca.estimate(model, "x[ann] == ill and x[bob] == well", n=SAMPLES)
     assert result["mean"] == pytest.approx(((ann == 0) & (bob == 1)).mean())
+
+
+@pytest.mark.parametrize("command", ["estimate", "simulate --steps 2"])
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "sum(exp(-50 * self)) > 0",
+        "log(mean(exp(-40 * self)))",
+        "mean(self * log(3)) >= log(3) / 3 - 1e-30",
+    ],
+)
+def test_a_value_that_hangs_on_rounding_is_refused(epca, command, formula):
+    job = f"{command} majority --ring=3 -n 100 --seed 1 --observe '{formula}'"
+    assert "rounding" in epca.run(job, exits=[BAD_INPUT]).stderr
+
+
+@pytest.mark.parametrize(
+    ("rounded", "exact"),
+    [
+        ("mean(sqrt(2) * self) > 0", "mean(self) > 0"),
+        ("abs(mean(sqrt(2) * self))", "sqrt(2) * abs(mean(self))"),
+        ("sqrt(sum(exp(-50 * (self + 1))))", "sqrt(sum(self < 0))"),
+    ],
+)
+def test_harmless_rounding_is_let_through(epca, rounded, exact):
+    job = f"estimate ising --torus=2x2 -n 200 --seed 1 --observe '{rounded}' --observe '{exact}'"
+    found, truth = epca.json(job)["results"]
+    assert found["mean"] == pytest.approx(truth["mean"], abs=1e-7)

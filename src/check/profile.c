@@ -38,11 +38,12 @@ static bool find_laws(epca_profile *self, bool *is_read) {
     return fits;
 }
 
+static bool is_self(const epca_formula *term) {
+    return term->kind == EPCA_NAME && strcmp(term->text, "self") == 0;
+}
+
 static bool mentions_self(const epca_formula *formula) {
-    if (!formula) return false;
-    for (unsigned i = 0; i < formula->operand_count; i++)
-        if (mentions_self(formula->operands[i])) return true;
-    return formula->kind == EPCA_NAME && strcmp(formula->text, "self") == 0;
+    return formula && epca_formula_contains(formula, is_self);
 }
 
 static int compare_sites(epca_point a, epca_point b) {

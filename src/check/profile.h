@@ -58,8 +58,4 @@ static inline uint32_t epca_first_state(epca_state_set states) {
     return (uint32_t)__builtin_ctzll(states);
 }
 
-static inline bool epca_has_several_states(epca_state_set states) {
-    return states & (states - 1);
-}
-
 #endif

@@ -66,6 +66,14 @@ static inline epca_point epca_bounds_point(const epca_bounds *self, size_t index
 /* The cell of the torus `self` that a point stands for. */
 epca_point epca_bounds_wrap(const epca_bounds *self, epca_point point);
 
+/* One period of a torus, from this corner. */
+static inline epca_bounds epca_period_from(const epca_bounds *torus, epca_point low) {
+    epca_bounds period = {low, low};
+    for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++)
+        period.high.at[axis] += epca_bounds_side(torus, axis) - 1;
+    return period;
+}
+
 /* Consecutive cells along the last axis. On a torus they may wrap. */
 typedef struct {
     epca_point start;

@@ -79,10 +79,7 @@ static void put_pins(epca_board *board, size_t first, size_t end) {
     for (size_t i = 0; i < system->pins.count; i++) {
         epca_pin pin = system->pins.items[i];
         if (system->shape == EPCA_ON_TORUS && board->spec.cone) {
-            epca_bounds period = board->frame;
-            for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++)
-                period.high.at[axis] =
-                    period.low.at[axis] + epca_bounds_side(&system->cells, axis) - 1;
+            epca_bounds period = epca_period_from(&system->cells, board->frame.low);
             pin.cells.start = epca_bounds_wrap(&period, pin.cells.start);
             put_pin(board, pin, first, end);
             pin.cells.start.at[EPCA_LAST_AXIS] -= epca_bounds_side(&period, EPCA_LAST_AXIS);

@@ -133,9 +133,9 @@ epca_status epca_members_list(epca_board *host, epca_error *error) {
     for (size_t i = 0, run = host->spec.lanes; i < host->rows.count; i++) {
         for (size_t j = 0; j < host->rows.items[i].length; j++) {
             epca_state_set states = states_to_list(host, lists_all, host->rows.items[i].cell + j);
-            bool is_known = !(states & (states - 1));
+
             list_cell(host->members, host->members->rows.items[i].cell + j, states,
-                      is_known ? 64 : run);
+                      epca_has_several_states(states) ? run : 64);
             run *= (size_t)__builtin_popcountll(states);
         }
     }

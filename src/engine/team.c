@@ -1,5 +1,7 @@
 #include "engine/team.h"
 
+#include "base/integer.h"
+
 #include "base/array.h"
 
 #include <pthread.h>
@@ -17,13 +19,24 @@ struct epca_team {
     void *context;
 };
 
-unsigned epca_usable_cores(void) {
+static unsigned usable_cores(void) {
 #ifdef __linux__
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return (unsigned)CPU_COUNT(&allowed);
 #endif
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (unsigned)online : 1;
+}
+
+epca_status epca_check_threads(unsigned wanted, epca_error *error) {
+    if (wanted <= EPCA_MAX_THREADS) return EPCA_OK;
+    return EPCA_REFUSE(error, "a job may use %d threads at most", EPCA_MAX_THREADS);
+}
+
+unsigned epca_thread_count(unsigned wanted) {
+    if (wanted > 0) return wanted;
+    unsigned cores = usable_cores();
+    return EPCA_MIN(cores, EPCA_MAX_THREADS);
 }
 
 static void *serve(void *argument) {

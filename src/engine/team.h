@@ -7,7 +7,11 @@
 typedef struct epca_team epca_team;
 typedef void epca_task(void *context, unsigned member);
 
-unsigned epca_usable_cores(void);
+/* Refuses more threads than the limit. */
+epca_status epca_check_threads(unsigned wanted, epca_error *error);
+
+/* For 0, as many as there are usable cores. */
+unsigned epca_thread_count(unsigned wanted);
 
 epca_status epca_team_new(unsigned size, epca_team **team, epca_error *error);
 

@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 
+/* Of a sample's value, from the rounding of its parts. No estimate could show this little. */
+#define MOST_DOUBT 1e-6
+
 enum { MOST_TABULATED_CASES = 4096, MOST_REMEMBERED = 1 << 16 };
 
 /* ---- Finding the parts ---- */
@@ -90,7 +93,7 @@ static void part_value(const epca_part *part, int64_t total, mpq_ptr value) {
 typedef struct {
     const epca_observable *observable;
     const int64_t *totals; /* by part; NULL for all that they could be */
-    bool is_widened;       /* each total stands for all that may have been rounded to it */
+    int from, to; /* each total stands for those between these multiples of its slack away */
 } joint;
 
 static epca_node joint_vocabulary(epca_scope *scope, const epca_formula *term,
@@ -100,9 +103,10 @@ static epca_node joint_vocabulary(epca_scope *scope, const epca_formula *term,
         const epca_part *part = &self->observable->parts.items[i];
         if (part->formula != term) continue;
         epca_number *value = &scope->diagrams.result;
-        int64_t slack = self->is_widened ? epca_total_slack(&part->total, self->totals[i]) : 0;
-        part_value(part, self->totals ? self->totals[i] - slack : part->total.least, value->low);
-        part_value(part, self->totals ? self->totals[i] + slack : part->total.greatest,
+        int64_t slack = self->totals ? epca_total_slack(&part->total, self->totals[i]) : 0;
+        part_value(part, self->totals ? self->totals[i] + self->from * slack : part->total.least,
+                   value->low);
+        part_value(part, self->totals ? self->totals[i] + self->to * slack : part->total.greatest,
                    value->high);
         if (mpq_cmp(value->low, value->high) > 0) mpq_swap(value->low, value->high);
         return epca_diagrams_number(&scope->diagrams, value);
@@ -195,15 +199,38 @@ static bool is_rounded(const epca_observable *self) {
     return false;
 }
 
-static epca_status add_doubt(const epca_observable *self, epca_observer *observer,
-                             const int64_t *totals, double value, epca_error *error) {
+/* How far from its value the formula can be; infinite if it may have none. */
+static epca_status find_doubt(joint context, double value, double *doubt, epca_error *error) {
     double least, greatest;
-    EPCA_TRY(enclose((joint){self, totals, .is_widened = true}, &least, &greatest, error));
-    observer->doubt = fmax(observer->doubt, fmax(greatest - value, value - least));
-    if (isfinite(observer->doubt)) return EPCA_OK;
-    return EPCA_REFUSE_AT(error, &self->formula->place,
+    EPCA_TRY(enclose(context, &least, &greatest, error));
+    *doubt = fmax(greatest - value, value - least);
+    return EPCA_OK;
+}
+
+static epca_status add_doubt(joint context, double value, epca_observer *observer,
+                             epca_error *error) {
+    double doubt;
+    EPCA_TRY(find_doubt(context, value, &doubt, error));
+    observer->doubt = fmax(observer->doubt, doubt);
+    if (isfinite(doubt)) return EPCA_OK;
+    return EPCA_REFUSE_AT(error, &context.observable->formula->place,
                           "its error has no bound, because a part that is rounded to 62 binary "
                           "digits comes too near a point where the formula has no value");
+}
+
+/* Beside a point without a value, as for a root of zero, each end is tried alone. */
+static epca_status check_doubt(joint context, double value, epca_error *error) {
+    double doubt, most = MOST_DOUBT * fmax(fabs(value), 1);
+    EPCA_TRY(find_doubt(context, value, &doubt, error));
+    for (int end = -1; isinf(doubt) && end <= 1; end += 2) {
+        context.from = context.to = end;
+        EPCA_TRY(find_doubt(context, value, &doubt, error));
+    }
+    if (doubt <= most || isinf(doubt)) return EPCA_OK;
+    return EPCA_REFUSE_AT(error, &context.observable->formula->place,
+                          "in a sample, its value hangs on the rounding of a sum to 62 binary "
+                          "digits. Take irrational or tiny factors out of the sum, as in "
+                          "log(3) * mean(self)");
 }
 
 static epca_status recall(const epca_observable *self, epca_observer *observer,
@@ -219,8 +246,10 @@ static epca_status recall(const epca_observable *self, epca_observer *observer,
         return EPCA_OK;
     }
     EPCA_TRY(join(self, totals, value, NULL, error));
-    if (observer->tracks_doubt && is_rounded(self))
-        EPCA_TRY(add_doubt(self, observer, totals, *value, error));
+    joint widened = {self, totals, -1, 1};
+    if (is_rounded(self))
+        EPCA_TRY(observer->tracks_doubt ? add_doubt(widened, *value, observer, error)
+                                        : check_doubt(widened, *value, error));
     bool kept = EPCA_RESERVE(&observer->values, observer->values.count + 1) &&
                 epca_interner_add(&observer->combinations, totals, size) != EPCA_NONE;
     if (kept) observer->values.items[observer->values.count++] = *value;

@@ -25,7 +25,8 @@ typedef struct {
     EPCA_ARRAY(double) values;
     EPCA_ARRAY(int64_t) totals, latest;
     /* Joining can magnify the rounding of the parts without limit, as a comparison does. If asked,
-     * the observer bounds how far that has moved any value so far. */
+     * the observer bounds how far that has moved any value so far. Otherwise it refuses a value
+     * that may have moved far. */
     bool tracks_doubt;
     double doubt;
 } epca_observer;

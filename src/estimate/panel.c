@@ -6,10 +6,7 @@ static epca_status place_reading(epca_panel *self, epca_reading *reading, epca_e
     epca_problem *problem = self->problem;
     epca_bounds cell = {reading->cell, reading->cell}, image = cell;
     if (problem->system.shape == EPCA_ON_TORUS) {
-        epca_bounds period = problem->bounds;
-        for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++)
-            period.high.at[axis] =
-                period.low.at[axis] + epca_bounds_side(&problem->system.cells, axis) - 1;
+        epca_bounds period = epca_period_from(&problem->system.cells, problem->bounds.low);
         image.low = image.high = epca_bounds_wrap(&period, reading->cell);
     }
     if (self->has_bounds && epca_bounds_contain(&problem->bounds, &image)) {

@@ -8,12 +8,6 @@ bool epca_is_cell(const epca_formula *term) {
     return term->kind == EPCA_CELL || (term->kind == EPCA_NAME && strcmp(term->text, "self") == 0);
 }
 
-bool epca_formula_contains(const epca_formula *formula, bool (*test)(const epca_formula *)) {
-    for (unsigned i = 0; i < formula->operand_count; i++)
-        if (epca_formula_contains(formula->operands[i], test)) return true;
-    return test(formula);
-}
-
 static int first_axis(const epca_pattern *self) {
     return EPCA_MAX_DIMENSION - self->problem->system.dimension;
 }

@@ -30,9 +30,6 @@ static inline bool epca_goes_round(const epca_system *system, const epca_bounds 
            epca_bounds_side(cells, axis) == epca_bounds_side(&system->cells, axis);
 }
 
-/* Whether the formula, or any term in it, passes the test. */
-bool epca_formula_contains(const epca_formula *formula, bool (*test)(const epca_formula *));
-
 /* Whether a term names a cell: x[...], or `self`. */
 bool epca_is_cell(const epca_formula *term);
 

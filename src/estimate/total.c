@@ -81,6 +81,30 @@ static void choose_scale(epca_total *self, const epca_diagrams *diagrams,
     mpq_set_d(self->scale, ldexp(1, EPCA_MIN(TOTAL_BITS - bits, 1000)));
 }
 
+static bool are_opposite(const epca_number *a, const epca_number *b) {
+    mpq_t low, high;
+    mpq_inits(low, high, NULL);
+    mpq_neg(low, b->high), mpq_neg(high, b->low);
+    bool match = mpq_equal(a->low, low) && mpq_equal(a->high, high);
+    mpq_clears(low, high, NULL);
+    return match;
+}
+
+/* Rounded values can cancel by accident, unless they have one sign or one size. */
+static bool is_zero_exact(const epca_total *self, const epca_diagrams *diagrams,
+                          const epca_interner *leaves) {
+    const epca_number *nonzero[2];
+    size_t count = 0;
+    for (size_t i = 0; i < leaves->keys.count; i++) {
+        const epca_number *number = epca_node_number(diagrams, layer_node(leaves, i));
+        if (epca_number_truth(number) == EPCA_FALSE) continue;
+        if (self->values.items[i] == 0) return false;
+        nonzero[count++ % 2] = number;
+    }
+    return self->least >= 0 || self->greatest <= 0 ||
+           (count == 2 && self->least == -self->greatest && are_opposite(nonzero[0], nonzero[1]));
+}
+
 static epca_status scale_values(epca_total *self, epca_diagrams *diagrams,
                                 const epca_interner *leaves) {
     for (size_t i = 0; i < leaves->keys.count; i++) {
@@ -91,16 +115,15 @@ static epca_status scale_values(epca_total *self, epca_diagrams *diagrams,
     choose_scale(self, diagrams, leaves);
     int64_t translates = (int64_t)epca_bounds_volume(&self->translates);
     self->least = INT64_MAX, self->greatest = INT64_MIN;
-    bool keeps_nonzero = true;
+
     for (size_t i = 0; i < leaves->keys.count; i++) {
         const epca_number *number = epca_node_number(diagrams, layer_node(leaves, i));
         int64_t value = (int64_t)epca_rational_to_scaled(number->low, self->scale);
         if (!EPCA_PUSH(&self->values, value)) return EPCA_NO_MEMORY(diagrams->error);
         self->least = EPCA_MIN(self->least, value * translates);
         self->greatest = EPCA_MAX(self->greatest, value * translates);
-        if (value == 0 && epca_number_truth(number) != EPCA_FALSE) keeps_nonzero = false;
     }
-    self->is_zero_exact = keeps_nonzero && (self->least >= 0 || self->greatest <= 0);
+    self->is_zero_exact = is_zero_exact(self, diagrams, leaves);
     return EPCA_OK;
 }
 

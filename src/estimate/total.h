@@ -25,7 +25,7 @@ typedef struct {
     EPCA_ARRAY(int64_t) values;
     int64_t least, greatest; /* of the total */
     bool is_rounded;
-    bool is_zero_exact; /* a total of 0 can come only from values that are exactly 0 */
+    bool is_zero_exact; /* a total of 0 is not the work of rounding */
     mpq_t scale;        /* units in one */
 } epca_total;
 

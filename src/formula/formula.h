@@ -39,6 +39,14 @@ static inline bool epca_formula_is_tally(const epca_formula *self) {
     return self->kind == EPCA_COUNT || self->kind == EPCA_WEIGHT;
 }
 
+/* Whether the formula, or any term in it, passes the test. */
+static inline bool epca_formula_contains(const epca_formula *self,
+                                         bool (*test)(const epca_formula *)) {
+    for (unsigned i = 0; i < self->operand_count; i++)
+        if (epca_formula_contains(self->operands[i], test)) return true;
+    return test(self);
+}
+
 /* The tree lives in the arena, and keeps a pointer to the place's source. */
 epca_status epca_formula_parse(const char *text, epca_place place, epca_arena *arena,
                                const epca_formula **formula, epca_error *error);

@@ -17,6 +17,10 @@ enum {
 /* Bit s stands for the state at position s. */
 typedef uint64_t epca_state_set;
 
+static inline bool epca_has_several_states(epca_state_set states) {
+    return states & (states - 1);
+}
+
 static inline epca_state_set epca_all_states(size_t state_count) {
     return state_count < EPCA_MAX_STATES ? ((epca_state_set)1 << state_count) - 1 : UINT64_MAX;
 }

@@ -34,8 +34,7 @@ static epca_status check_method(const epca_problem *self, epca_error *error) {
 epca_status epca_check_job(const epca_job *job, epca_error *error) {
     if (job->samples == 0 || job->samples > MOST_SAMPLES)
         return EPCA_REFUSE(error, "the number of samples must be from 1 to 2^53");
-    if (job->threads > EPCA_MAX_THREADS)
-        return EPCA_REFUSE(error, "a job may use %d threads at most", EPCA_MAX_THREADS);
+    EPCA_TRY(epca_check_threads(job->threads, error));
     if (!(job->max_seconds >= 0)) return EPCA_REFUSE(error, "the time limit must be positive");
     if (!epca_method_name(job->method)) return EPCA_REFUSE(error, "unknown method");
     return EPCA_OK;
@@ -62,7 +61,7 @@ static uint64_t salt_of(const epca_system *system) {
 
 epca_status epca_problem_init(epca_problem *self, const epca_model *model, const epca_job *job,
                               epca_error *error) {
-    unsigned cores = epca_usable_cores();
+
     *self = (epca_problem){
         .kernel = epca_kernel_choose(getenv("EPCA_ISA")),
         .method = job->method,
@@ -71,7 +70,7 @@ epca_status epca_problem_init(epca_problem *self, const epca_model *model, const
         .samples = job->samples,
         .seed = job->seed,
         .max_depth = job->max_depth ? EPCA_MIN(job->max_depth, MOST_DEPTH) : MOST_DEPTH,
-        .threads = job->threads ? job->threads : EPCA_MIN(cores, EPCA_MAX_THREADS),
+        .threads = epca_thread_count(job->threads),
         .has_own_limit = job->max_depth > 0 || job->max_seconds > 0,
         .memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
     };

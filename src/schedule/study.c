@@ -279,14 +279,12 @@ epca_status epca_run_alone(const epca_job *job, epca_experiment *experiment, epc
 
 epca_status epca_study_new(const epca_job *job, epca_study **study, epca_error *error) {
     *study = NULL;
-    if (job->threads > EPCA_MAX_THREADS)
-        return EPCA_REFUSE(error, "a job may use %d threads at most", EPCA_MAX_THREADS);
+    EPCA_TRY(epca_check_threads(job->threads, error));
     epca_study *self = *study = EPCA_NEW(epca_study, 1);
     if (!self) return EPCA_NO_MEMORY(error);
     self->job = *job;
-    unsigned cores = epca_usable_cores();
-    epca_workshop_init(&self->workshop,
-                       job->threads ? job->threads : EPCA_MIN(cores, EPCA_MAX_THREADS));
+
+    epca_workshop_init(&self->workshop, epca_thread_count(job->threads));
     return EPCA_OK;
 }
 

@@ -23,9 +23,7 @@ static epca_row take_alike(sorter *self, epca_run run) {
     /* A formula that reads no cell still needs a place for each translate. */
     if (total->readings.count == self->coordinate_count) return first;
     for (size_t i = self->coordinate_count; i < total->readings.count; i++) {
-        epca_run cells = {run.start, first.length};
-        for (int axis = 0; axis < EPCA_MAX_DIMENSION; axis++)
-            cells.start.at[axis] += total->readings.items[i].cell.at[axis];
+        epca_run cells = {epca_point_add(run.start, total->readings.items[i].cell), first.length};
         epca_row row = epca_board_take(self->board, &cells);
         if (i == self->coordinate_count) first.cell = row.cell;
         first.length = row.length;
