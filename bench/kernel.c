@@ -38,7 +38,7 @@ int main(int argc, char **argv) {
     times[1] = epca_now();
     for (size_t i = 0; i < STEPS; i++)
         epca_worker_throw(engine.lead, epca_board_die_number(&board, EPCA_INNER_KIND),
-                          EPCA_SLICE_LINES);
+                          (size_t)EPCA_SLICE_LINES * EPCA_LINE_BYTES);
     times[2] = epca_now();
     for (size_t i = 0; i < STEPS; i++) epca_engine_step(&engine, &board, NULL);
     times[3] = epca_now();

@@ -7,6 +7,7 @@
 enum {
     MOST_CASES = 256, /* past which a circuit is slower than a reckoning */
     FEW_NODES = 16,
+    MOST_ODD_PROFILES = 64,    /* past which most would be reckoned anyway, so all are */
     COST_OF_A_KIND = 32,       /* to compile, in cases */
     MOST_STEPS_EACH = 1 << 22, /* of a profile's diagrams */
     MOST_STEPS = 1 << 25,
@@ -174,19 +175,29 @@ static epca_status compile_profile(sorter *self, const profile *own, epca_intern
     return status;
 }
 
+static bool is_for_few(const profile *own) {
+    return !own->is_plain && own->node_count <= FEW_NODES;
+}
+
+static double budget_for_few(const sorter *self) {
+    size_t count = epca_names_count(&self->graph->nodes); /* those without a profile count singly */
+    for (size_t i = 0; i < self->profiles.count; i++)
+        count -= self->profiles.items[i].node_count - is_for_few(&self->profiles.items[i]);
+    return count > MOST_ODD_PROFILES ? 0 : MOST_COST_FOR_FEW;
+}
+
 static epca_status compile_profiles(sorter *self, epca_interner *known, epca_error *error) {
     if (self->profiles.count > 0)
         qsort(self->profiles.items, self->profiles.count, sizeof *self->profiles.items,
               by_cost_per_node);
-    double spent = 0, spent_on_few = 0;
+    double left = MOST_COST, left_for_few = budget_for_few(self);
     for (size_t i = 0; i < self->profiles.count; i++) {
         const profile *own = &self->profiles.items[i];
-        bool is_for_few = !own->is_plain && own->node_count <= FEW_NODES;
-        double *account = is_for_few ? &spent_on_few : &spent, cost = own->cost + COST_OF_A_KIND;
-        bool is_affordable = self->steps <= MOST_STEPS &&
-                             *account + cost <= (is_for_few ? MOST_COST_FOR_FEW : MOST_COST);
+        double *account = is_for_few(own) ? &left_for_few : &left,
+               cost = own->cost + COST_OF_A_KIND;
+        bool is_affordable = self->steps <= MOST_STEPS && cost <= *account;
         if (!is_affordable && !is_pinned(self, own->example)) continue;
-        *account += cost;
+        *account -= cost;
         EPCA_TRY(compile_profile(self, own, known, error));
     }
     return EPCA_OK;

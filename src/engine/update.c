@@ -139,7 +139,7 @@ void epca_update_slice(const epca_board *board, size_t index, epca_worker *worke
     epca_planes throw = board->throws
                             ? kept_throw(board, slice)
                             : epca_worker_throw(worker, epca_board_die_number(board, slice->kind),
-                                                slice->line_count);
+                                                epca_thrown_bytes(board, slice));
     run_slice(board, slice, worker, &throw);
 }
 
@@ -195,8 +195,9 @@ static void draw_lines(const epca_board *board, epca_worker *worker, uint32_t ki
     for (size_t line = 0; line < to.line_count; line += EPCA_SLICE_LINES) {
         epca_slice slice = {line, EPCA_MIN(to.line_count - line, (size_t)EPCA_SLICE_LINES),
                             .kind = kind};
-        epca_planes throw = epca_worker_throw(
-            worker, epca_die_number(worker->system, kind, board->spec.bound), slice.line_count);
+        epca_planes throw =
+            epca_worker_throw(worker, epca_die_number(worker->system, kind, board->spec.bound),
+                              slice.line_count * EPCA_LINE_BYTES);
         uint8_t **slots = epca_worker_slots(worker, program);
         for (size_t i = 0; i < program->inputs.count; i++)
             slots[i] = throw.first + program->inputs.items[i] * throw.stride;

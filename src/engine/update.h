@@ -18,6 +18,16 @@ epca_slice_update epca_throw_slice, epca_commit_slice;
  * and the second the members' next planes. */
 epca_slice_update epca_update_blocks, epca_update_members;
 
+/* The bytes of a slice that need throws of their own. A group of listed cells may be far shorter
+ * than its line. */
+static inline size_t epca_thrown_bytes(const epca_board *board, const epca_slice *slice) {
+    size_t whole = slice->line_count * EPCA_LINE_BYTES;
+    if (!board->places) return whole;
+    const epca_row *group = &board->rows.items[slice->group];
+    size_t end = epca_round_up((group->cell + group->length) * board->spec.lanes / 8, 8);
+    return EPCA_MIN(end - slice->line * EPCA_LINE_BYTES, whole);
+}
+
 /* Lines that start this many bits into some planes: in place if that is a whole byte, or else
  * shifted into the strip. */
 static inline uint8_t *epca_read_shifted(uint8_t *planes, const epca_slice *slice, ptrdiff_t offset,

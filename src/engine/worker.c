@@ -239,7 +239,8 @@ void epca_worker_throw_into(epca_worker *self, size_t number, epca_planes out) {
         memcpy(out.first + die->digits * out.stride, coins, out.line_count * EPCA_LINE_BYTES);
 }
 
-epca_planes epca_worker_throw(epca_worker *self, size_t die, size_t line_count) {
+epca_planes epca_worker_throw(epca_worker *self, size_t die, size_t size) {
+    size_t line_count = epca_divide_up(size, EPCA_LINE_BYTES);
     if (line_count >= LEAST_THROWN_LINES) {
         epca_planes own = {self->throw, EPCA_STRIP_BYTES, line_count};
         epca_worker_throw_into(self, die, own);
@@ -247,11 +248,12 @@ epca_planes epca_worker_throw(epca_worker *self, size_t die, size_t line_count) 
     }
     epca_pool *pool = &self->source->pools[die][0];
     epca_planes ahead = {pool->planes, pool_plane_bytes(0), POOL_LINES[0]};
-    if (pool->cursor > ahead.line_count - line_count) {
+    if (pool->cursor > (ahead.line_count - line_count) * EPCA_LINE_BYTES) {
         epca_worker_throw_into(self, die, ahead);
         pool->cursor = 0;
     }
-    ahead.first += pool->cursor * EPCA_LINE_BYTES;
-    pool->cursor += ahead.line_count = line_count;
+    ahead.first += pool->cursor;
+    ahead.line_count = line_count;
+    pool->cursor += size;
     return ahead;
 }

@@ -63,7 +63,8 @@ static inline uint8_t **epca_worker_slots(epca_worker *self, const epca_program 
 /* Throws a die in every lane of a slice's lines. */
 void epca_worker_throw_into(epca_worker *self, size_t number, epca_planes out);
 
-/* The same into planes of the worker's own, which last until its next throw. */
-epca_planes epca_worker_throw(epca_worker *self, size_t die, size_t line_count);
+/* The same into planes of the worker's own, which last until its next throw. They have whole lines,
+ * but past this many bytes their lanes may come again in the next. */
+epca_planes epca_worker_throw(epca_worker *self, size_t die, size_t size);
 
 #endif

@@ -165,7 +165,7 @@ static double pair_score(const epca_system *system, const double *chances, size_
     epca_worker_seed(worker, &(epca_stream){.seed = lag});
     double counts[OUTCOMES][OUTCOMES] = {{0}}, statistic = 0;
     for (int slice = 0; slice < SLICES; slice++) {
-        epca_planes throw = epca_worker_throw(worker, 0, LINES);
+        epca_planes throw = epca_worker_throw(worker, 0, LINES * EPCA_LINE_BYTES);
         for (size_t lane = 0; lane < LANES; lane++)
             if (!(lane & lag))
                 counts[outcome_of(die, throw.first, throw.stride, lane)]

@@ -67,8 +67,9 @@ static void replay_throws(twin *self, const epca_stream *stream) {
     self->outcomes = EPCA_NEW(uint32_t, 8 * self->board.plane_bytes);
     for (size_t i = 0; i < self->board.slices.count; i++) {
         epca_slice slice = self->board.slices.items[i];
-        epca_planes throw = epca_worker_throw(
-            worker, epca_board_die_number(&self->board, slice.kind), slice.line_count);
+        epca_planes throw =
+            epca_worker_throw(worker, epca_board_die_number(&self->board, slice.kind),
+                              epca_thrown_bytes(&self->board, &slice));
         for (size_t bit = 0; bit < slice.line_count * EPCA_LINE_BITS; bit++)
             self->outcomes[slice.line * EPCA_LINE_BITS + bit] = outcome_of(
                 &self->system->kinds.items[slice.kind].die, throw.first, throw.stride, bit);
