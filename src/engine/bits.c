@@ -1,6 +1,7 @@
 #include "engine/bits.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 static inline void copy_bytes(uint8_t *to, const uint8_t *from, size_t size, size_t stride,
                               size_t times) {
@@ -29,7 +30,18 @@ void epca_copy_strided(uint8_t *bits, size_t at, size_t start, size_t count, siz
 }
 
 uint8_t *epca_allocate_lines(size_t count) {
-    return aligned_alloc(EPCA_LINE_BYTES, (count + 1) * EPCA_LINE_BYTES);
+    size_t size = (count + 1) * EPCA_LINE_BYTES;
+#ifdef MADV_HUGEPAGE
+    /* Mapping a large board in small pages takes as long as many of its steps. */
+    enum { HUGE_PAGE = 1 << 21, LEAST_HUGE_PAGES = 8 };
+    if (size >= (size_t)LEAST_HUGE_PAGES * HUGE_PAGE) {
+        size = epca_round_up(size, HUGE_PAGE);
+        uint8_t *lines = aligned_alloc(HUGE_PAGE, size);
+        if (lines) madvise(lines, size, MADV_HUGEPAGE);
+        return lines;
+    }
+#endif
+    return aligned_alloc(EPCA_LINE_BYTES, size);
 }
 
 void epca_fill_bits(uint8_t *bits, size_t start, size_t count, bool value) {
