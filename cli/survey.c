@@ -194,7 +194,15 @@ static epca_status write_files(survey *self, epca_error *error) {
     return plot_write(self->asked.args, self->document, error);
 }
 
+static bool has_any_result(const survey *self) {
+    for (size_t i = 0; i < self->count; i++)
+        if (self->points[i].status == EPCA_OK) return true;
+    return false;
+}
+
+/* The files come first, so that a reader who leaves early cannot lose them. */
 epca_status survey_finish(survey *self, void (*print_text)(json_t *document), epca_error *error) {
+    epca_status written = has_any_result(self) ? write_files(self, error) : EPCA_OK;
     if (arguments_text(self->asked.args, OPTION_JSON))
         json_print(stdout, self->document);
     else
@@ -202,7 +210,7 @@ epca_status survey_finish(survey *self, void (*print_text)(json_t *document), ep
     TRY(flush_standard_output(error));
     size_t failures = 0;
     epca_status worst = note_failures(self, &failures);
-    if (failures < self->count) TRY(write_files(self, error));
+    TRY(written);
     if (worst == EPCA_OK) return EPCA_OK;
     if (!survey_is_sweep(self)) return fail(error, worst, "%s", self->points[0].error.message);
     return fail(error, worst, "%zu of the %zu points failed", failures, self->count);

@@ -136,3 +136,12 @@ def test_no_progress_goes_to_a_pipe(epca):
 @pytest.mark.parametrize("command", ["", "sample", "estimate", "models"])
 def test_help_has_examples(epca, command):
     assert f"epca {command}" in epca.run(f"{command} --help").stdout.partition("Examples:")[2]
+
+
+@pytest.mark.parametrize("command", ["sample --seed 1", "estimate --seed 1", "solve"])
+def test_a_reader_who_leaves_does_not_lose_the_file(epca, command):
+    job = f"{command} majority --box=0..3 --json -o"
+    epca.run(f"{job} whole.csv")
+    with epca.start(f"{job} kept.csv") as process:
+        process.stdout.close()
+    assert (epca.folder / "kept.csv").read_text() == (epca.folder / "whole.csv").read_text()

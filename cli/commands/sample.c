@@ -76,14 +76,13 @@ static epca_status conclude(sampling *self, const arguments *args, epca_error *e
     self->outcome = json_object();
     record_report(self->outcome, &self->asked.job, &report);
     if (self->format->end) self->format->end(self->writer, self->outcome);
-    TRY(output_flush(&self->out, error));
+    TRY(output_commit(&self->out, error));
     if (arguments_text(args, OPTION_JSON) && self->format != &json_samples) {
         json_object_update(self->set.record, self->outcome);
         json_print(stdout, self->set.record);
-        TRY(flush_standard_output(error));
     }
     if (report.absorbing) note_absorbing(false);
-    return output_commit(&self->out, error);
+    return EPCA_OK;
 }
 
 static epca_status sample(sampling *self, const arguments *args, epca_error *error) {

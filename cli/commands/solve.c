@@ -130,15 +130,15 @@ static epca_status solve_alone(survey *all, const arguments *args, epca_error *e
     TRY(status);
 
     survey_gather(all, describe_solution(all, self->solution), add_rows);
+    if (path)
+        status = solution_write_csv(self->solution, point->asked.model, &point->asked.job.domain,
+                                    &all->file, error);
+    if (path && status == EPCA_OK) status = output_commit(&all->file, error);
     if (arguments_text(args, OPTION_JSON))
         json_print(stdout, all->document);
     else
         solution_print_text(self->solution, point->asked.model, all->document);
-    TRY(flush_standard_output(error));
-    if (!path) return EPCA_OK;
-    TRY(solution_write_csv(self->solution, point->asked.model, &point->asked.job.domain, &all->file,
-                           error));
-    return output_commit(&all->file, error);
+    return status;
 }
 
 static epca_status solve(survey *all, const arguments *args, epca_error *error) {
