@@ -4,13 +4,11 @@ import json
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
-from bench.measure import Bench, MeasurementError, Run
+from bench.measure import AGREEMENT_SIGMAS, HERE, Bench, MeasurementError, Run
 from bench.systems import System
 
-RIVALS = Path(__file__).parent / "rivals"
-AGREEMENT_SIGMAS = 5
+RIVALS = HERE / "rivals"
 FORWARD_TOLERANCE = 0.03
 
 
@@ -59,9 +57,8 @@ class Contest:
         else:  # without its window, epca would sample only the one cell
             job = ["estimate", f"-n{count}", f"--observe={system.first_cell} == 1"]
             job += [] if " of Z" in system.domain else [f"--window={self.whole_window()}"]
-        launcher = ["env", f"EPCA_ISA={isa}"] if isa else []
         shared = [*system.arguments, "--json", "--seed=1", f"--threads={threads}"]
-        return self.bench.run_once(*launcher, self.bench.command, *job, *shared)
+        return self.bench.run_once(*self.bench.launch(isa), *job, *shared)
 
     def whole_window(self) -> str:
         axes = self.system.first_cell.count(",") + 1

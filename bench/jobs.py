@@ -5,16 +5,13 @@ import json
 import sys
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from bench import rules
 from bench.contest import Contest, lasting
-from bench.measure import Bench
+from bench.measure import HERE, Bench
 from bench.rules import BLOCK, line, random_table
 from bench.systems import boolean_network, on_graph, on_lattice
 from bench.table import Row, table
-
-HERE = Path(__file__).resolve().parent
 
 
 @table(

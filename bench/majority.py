@@ -5,10 +5,9 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bench.measure import Bench, Estimate, MeasurementError
+from bench.measure import AGREEMENT_SIGMAS, Bench, Estimate, MeasurementError
 
 BATCH = 512  # multispin.c draws whole batches
-AGREEMENT_SIGMAS = 5
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-YARDSTICKS = Path(__file__).parent / "yardsticks"
+HERE = Path(__file__).resolve().parent
+YARDSTICKS = HERE / "yardsticks"
+AGREEMENT_SIGMAS = 5
 NO_ANSWER = 3
 QUICK_SHARE = 20
 REPEATS = 3
@@ -75,9 +77,11 @@ class Bench:
             raise MeasurementError(f"{shlex.join(map(str, command))} failed:\n{done.stderr}")
         return Run(seconds, int(kibibytes.read_text()) * 1024 / 1e6, done.stdout)
 
+    def launch(self, isa: str | None) -> list[str | Path]:
+        return ["env", f"EPCA_ISA={isa}", self.command] if isa else [self.command]
+
     def epca(self, *arguments: str, threads: int = 1, isa: str | None = None) -> Run:
-        launcher = ["env", f"EPCA_ISA={isa}"] if isa else []
-        return self.measure(*launcher, self.command, *arguments, "--seed=1", f"--threads={threads}")
+        return self.measure(*self.launch(isa), *arguments, "--seed=1", f"--threads={threads}")
 
     def answers(self, *arguments: str) -> bool:
         """Whether the command gives an exact answer."""
@@ -105,7 +109,7 @@ class Bench:
 
     def linked(self, name: str) -> Path:
         """A program in this folder, with the static library of the command's build."""
-        source, program = Path(__file__).resolve().parent / f"{name}.c", self.scratch / name
+        source, program = HERE / f"{name}.c", self.scratch / name
         folders = [f"-I{source.parent.parent / folder}" for folder in ("include", "src")]
         libraries = (self.command.parent / "src" / "libepca.a", "-lmpfr", "-lgmp", "-lyaml", "-lm")
         self.run_once("cc", "-O2", *folders, source, *libraries, "-pthread", "-o", program)

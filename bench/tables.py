@@ -5,14 +5,11 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from bench.graphs import random_edges, write_graph
 from bench.majority import Majority
-from bench.measure import Bench, MeasurementError
+from bench.measure import HERE, Bench, MeasurementError
 from bench.table import Row, table
-
-HERE = Path(__file__).resolve().parent
 
 
 @table(
@@ -110,7 +107,7 @@ def methods(bench: Bench) -> Iterator[Row]:
         ("0.45", "--ring=15", 10_000, ("sets",)),
     ):
         job = ("majority", "-p", f"alpha={alpha}", domain, "--observe", "x[0] == x[1]")
-        rival: str | float = "never ends"
+        rival: str | float = "-"
         if "envelope" in names:
             rival = bench.yardstick("textbook", alpha, "64", samples=bench.scaled(2_000)).rate
         for name in names:

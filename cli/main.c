@@ -37,6 +37,8 @@ static epca_status dispatch(int argc, char **argv, epca_error *error) {
     const char *word = argv[0];
     for (const command *const *known = commands; *known; known++)
         if (strcmp(word, (*known)->name) == 0) return run_command(*known, argc, argv, error);
+    if (strcmp(word, "help") == 0 && argc == 2 && strcmp(argv[1], "help") != 0)
+        return dispatch(2, (char *[]){argv[1], "--help", NULL}, error);
     if (strcmp(word, "--version") == 0)
         printf("epca %s\n", epca_version());
     else if (strcmp(word, "--manual") == 0)

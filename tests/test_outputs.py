@@ -136,6 +136,7 @@ def test_no_progress_goes_to_a_pipe(epca):
 @pytest.mark.parametrize("command", ["", "sample", "estimate", "models"])
 def test_help_has_examples(epca, command):
     assert f"epca {command}" in epca.run(f"{command} --help").stdout.partition("Examples:")[2]
+    assert epca.run(f"help {command}").stdout == epca.run(f"{command} --help").stdout
 
 
 @pytest.mark.parametrize("command", ["sample --seed 1", "estimate --seed 1", "solve"])
