@@ -237,19 +237,6 @@ def test_a_start_from_a_spreadsheet(epca, text):
     assert run[0, 0].tolist() == [[0, 1, 1], [1, 0, 0]]
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        (",,\n0,,1\n1,0,0\n", ":2: '' in column 2"),
-        ("0,1,1\n1,0,\n", ":2: the row has 2 columns"),
-        ("0,1,1\n,,\n", "holds 3 states"),
-    ],
-)
-def test_a_gap_in_a_start_is_refused(epca, text, cause):
-    job = f"simulate toom --torus=2x3 --steps=0 --start={epca.save(text, 'start.csv')}"
-    assert cause in epca.run(job, exits=[BAD_INPUT]).stderr
-
-
 NAMES = [f'"x[{i},{j}]"' for i in range(2) for j in range(3)]
 EDITED = {
     "capitals": f"Replica,TIME,{HEADER.upper()}\n0,0,0,1,1,1,0,0\n",
@@ -285,6 +272,9 @@ def test_a_start_that_another_program_has_saved(epca, name):
         ("Title\nl,1,1,1,0,0\n0,1,1,1,0,0\n", ":2: 'l' in column 1"),
         ("0 1 1 1 0 0\n0,1,1,1,0,0\n", ":1: '0 1 1 1 0 0'"),
         (",0,1\n,1,0\n", ":2: '' in column 1"),
+        (",,\n0,,1\n1,0,0\n", ":2: '' in column 2"),
+        ("0,1,1\n1,0,\n", ":2: the row has 2 columns"),
+        ("0,1,1\n,,\n", "holds 3 states"),
     ],
 )
 def test_a_doubtful_start_is_refused(epca, text, cause):

@@ -38,12 +38,8 @@ static bool find_laws(epca_profile *self, bool *is_read) {
     return fits;
 }
 
-static bool is_self(const epca_formula *term) {
-    return term->kind == EPCA_NAME && strcmp(term->text, "self") == 0;
-}
-
 static bool mentions_self(const epca_formula *formula) {
-    return formula && epca_formula_contains(formula, is_self);
+    return formula && epca_formula_contains(formula, epca_formula_is_self);
 }
 
 static int compare_sites(epca_point a, epca_point b) {

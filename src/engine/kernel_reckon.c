@@ -206,7 +206,7 @@ static void pick_bins(const float *entries, const epca_intervals *at, bool is_up
 }
 
 static void test(const float *ends, int sign, uint64_t *bits) {
-    for (size_t word = 0; word < EPCA_RECKONED_LANES / 64; word++) {
+    for (size_t word = 0; word < EPCA_RECKONED_WORDS; word++) {
         uint64_t found = 0;
         for (size_t lane = 0; lane < 64; lane += WIDTH) {
             wholes holds =

@@ -133,7 +133,6 @@ epca_status epca_members_list(epca_board *host, epca_error *error) {
     for (size_t i = 0, run = host->spec.lanes; i < host->rows.count; i++) {
         for (size_t j = 0; j < host->rows.items[i].length; j++) {
             epca_state_set states = states_to_list(host, lists_all, host->rows.items[i].cell + j);
-
             list_cell(host->members, host->members->rows.items[i].cell + j, states,
                       epca_has_several_states(states) ? run : 64);
             run *= (size_t)__builtin_popcountll(states);

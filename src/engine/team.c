@@ -1,8 +1,7 @@
 #include "engine/team.h"
 
-#include "base/integer.h"
-
 #include "base/array.h"
+#include "base/integer.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -218,7 +218,7 @@ static epca_status add_doubt(joint context, double value, epca_observer *observe
                           "digits comes too near a point where the formula has no value");
 }
 
-/* Beside a point without a value, as for a root of zero, each end is tried alone. */
+/* Beside a point without a value, as for a root of zero, an end that has one stands in. */
 static epca_status check_doubt(joint context, double value, epca_error *error) {
     double doubt, most = MOST_DOUBT * fmax(fabs(value), 1);
     EPCA_TRY(find_doubt(context, value, &doubt, error));

@@ -5,7 +5,7 @@ enum { MOST_CELLS = 4096 };
 static const char *const COORDINATES[] = {"i", "j", "k"};
 
 bool epca_is_cell(const epca_formula *term) {
-    return term->kind == EPCA_CELL || (term->kind == EPCA_NAME && strcmp(term->text, "self") == 0);
+    return term->kind == EPCA_CELL || epca_formula_is_self(term);
 }
 
 static int first_axis(const epca_pattern *self) {

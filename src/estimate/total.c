@@ -115,7 +115,6 @@ static epca_status scale_values(epca_total *self, epca_diagrams *diagrams,
     choose_scale(self, diagrams, leaves);
     int64_t translates = (int64_t)epca_bounds_volume(&self->translates);
     self->least = INT64_MAX, self->greatest = INT64_MIN;
-
     for (size_t i = 0; i < leaves->keys.count; i++) {
         const epca_number *number = epca_node_number(diagrams, layer_node(leaves, i));
         int64_t value = (int64_t)epca_rational_to_scaled(number->low, self->scale);

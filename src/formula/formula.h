@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "formula/number.h"
 
+#include <string.h>
+
 typedef enum {
     EPCA_LITERAL,   /* `text` is a decimal number */
     EPCA_OPERATION, /* `operation` of the operands */
@@ -37,6 +39,10 @@ static inline bool epca_formula_is_aggregate(const epca_formula *self) {
 /* Whether it adds up the neighbours that are in some state. */
 static inline bool epca_formula_is_tally(const epca_formula *self) {
     return self->kind == EPCA_COUNT || self->kind == EPCA_WEIGHT;
+}
+
+static inline bool epca_formula_is_self(const epca_formula *term) {
+    return term->kind == EPCA_NAME && strcmp(term->text, "self") == 0;
 }
 
 /* Whether the formula, or any term in it, passes the test. */

@@ -61,7 +61,6 @@ static uint64_t salt_of(const epca_system *system) {
 
 epca_status epca_problem_init(epca_problem *self, const epca_model *model, const epca_job *job,
                               epca_error *error) {
-
     *self = (epca_problem){
         .kernel = epca_kernel_choose(getenv("EPCA_ISA")),
         .method = job->method,

@@ -283,7 +283,6 @@ epca_status epca_study_new(const epca_job *job, epca_study **study, epca_error *
     epca_study *self = *study = EPCA_NEW(epca_study, 1);
     if (!self) return EPCA_NO_MEMORY(error);
     self->job = *job;
-
     epca_workshop_init(&self->workshop, epca_thread_count(job->threads));
     return EPCA_OK;
 }
